@@ -1,0 +1,39 @@
+title: Theory of Active Learning
+author: The Theory of Active Learning contributors, after a lecture by Steve Hanneke
+copyright: "2027"
+only_build_toc_files: true
+exclude_patterns: [_build, .venv, "**.ipynb_checkpoints"]
+bibtex_bibfiles: [book/references.bib]
+
+execute:
+  execute_notebooks: force
+  timeout: 300
+  stderr_output: error
+
+parse:
+  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
+
+launch_buttons:
+  binderhub_url: ""
+  colab_url: ""
+
+sphinx:
+  extra_extensions:
+    - sphinx.ext.autodoc
+    - sphinx_exercise
+    - sphinx_proof
+    - sphinx-mathjax-offline
+  local_extensions:
+    site_setup: book/_ext
+  config:
+    nb_execution_raise_on_error: true
+    nb_execution_show_tb: true
+    nb_merge_streams: true
+    nb_render_markdown_format: myst
+    numfig_secnum_depth: 1
+    bibtex_reference_style: author_year
+    autodoc_typehints: none
+    autodoc_member_order: bysource
+    default_role: code
+    html_static_path: [book/_static]
+    html_css_files: [book.css]

@@ -1,0 +1,19 @@
+format: jb-book
+root: book/index
+parts:
+  - caption: Learning without noise
+    numbered: true
+    chapters:
+      - file: book/01-thresholds
+      - file: book/02-model
+      - file: book/03-erm-vc
+      - file: book/04-cal
+      - file: book/05-disagreement
+      - file: book/06-cal-complexity
+  - caption: Appendices
+    chapters:
+      - file: book/notation
+      - file: book/slide-map
+      - file: book/departures
+      - file: book/api
+      - file: book/bibliography

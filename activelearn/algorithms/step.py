@@ -1,0 +1,41 @@
+"""What an algorithm reports as it goes."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from activelearn.arrays import Classifier
+from activelearn.spaces.base import Space
+
+
+@dataclass(frozen=True)
+class Step:
+    """The version space so far, and the classifier to return if it is not `V.pick()`.
+
+    `run` fills in how many labels had been bought and how many points had gone by.
+    """
+
+    V: Space
+    choice: Classifier | None = None
+    labels: int = 0
+    points: int = 0
+
+    @cached_property
+    def h(self) -> Classifier:
+        """The classifier that the algorithm would return if it stopped here."""
+        return self.V.pick() if self.choice is None else self.choice
+
+
+Steps = Iterator[Step]
+Algorithm = Callable[..., Steps]
+AnyAlgorithm = TypeVar("AnyAlgorithm", bound=Algorithm)
+
+
+def anytime(algorithm: AnyAlgorithm) -> AnyAlgorithm:
+    """Mark an algorithm whose run with budget n is the start of its run with any larger one.
+
+    Experiments then read every budget off one run, instead of running once per budget.
+    """
+    vars(algorithm)["anytime"] = True
+    return algorithm

@@ -1,0 +1,1 @@
+"""Where points and labels come from, and the oracle that sells the labels."""

@@ -1,0 +1,224 @@
+"""Distributions of the unlabelled points."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import special
+
+from activelearn.arrays import Floats
+from activelearn.inputs import as_points, as_weights, whole
+from activelearn.regions import Ball, Boxes, Region, Slab
+
+FINEST_SLAB = 1e-11  # in a thinner slab, rounding starts to decide which side a point is on
+
+
+class Patch(NamedTuple):
+    """A set of known probability, and a way to draw points conditioned to lie in it."""
+
+    mass: float
+    draw: Callable[[int, np.random.Generator], Floats]
+    blurred: bool = False  # whether the set is too thin for float64
+
+
+class Marginal(ABC):
+    """A distribution of points. One of your own needs only `dim` and `draw`."""
+
+    dim: int
+
+    @abstractmethod
+    def draw(self, m: int, rng: np.random.Generator) -> Floats:
+        """m independent points, as an (m, dim) array."""
+
+    @property
+    def support(self) -> Ball | None:
+        """A ball that holds every point, if there is one."""
+        return None
+
+    def patch(self, region: Region) -> Patch | None:
+        """A set of known mass that contains the region, if one is known."""
+        return None
+
+    def cdf(self, x: Floats) -> Floats:
+        """P(X ≤ x), for a continuous distribution on the line."""
+        raise ValueError(f"{self!r} is not a continuous distribution on the line.")
+
+    def quantile(self, u: Floats) -> Floats:
+        """The smallest x with P(X ≤ x) ≥ u, for a distribution on the line."""
+        raise ValueError(f"{self!r} is not a distribution on the line with known quantiles.")
+
+
+@dataclass(frozen=True)
+class Uniform(Marginal):
+    """The uniform distribution on the unit cube [0, 1]^dim."""
+
+    dim: int = 1
+
+    def __post_init__(self) -> None:
+        vars(self)["dim"] = whole(self.dim, "dim", 1)
+
+    def draw(self, m: int, rng: np.random.Generator) -> Floats:
+        return rng.random((m, self.dim))
+
+    @property
+    def support(self) -> Ball:
+        return Ball(np.full(self.dim, 0.5), self.dim**0.5 / 2)
+
+    def cdf(self, x: Floats) -> Floats:
+        return np.clip(x, 0.0, 1.0)
+
+    def quantile(self, u: Floats) -> Floats:
+        return u
+
+    def patch(self, region: Region) -> Patch | None:
+        if isinstance(region, Boxes):
+            return _boxes(self.cdf(region.lo), self.cdf(region.hi), ulps=1.5)
+        axis = int(np.abs(region.w).argmax())
+        width = (region.hi - region.lo) / abs(region.w[axis])
+
+        def draw(m: int, rng: np.random.Generator) -> Floats:
+            # Wrapping one coordinate round the cube gives a set whose mass is just `width`.
+            X = self.draw(m, rng)
+            level = region.lo + (region.hi - region.lo) * X[:, axis]
+            X[:, axis] = 0
+            X[:, axis] = (level - X @ region.w) / region.w[axis] % 1
+            return X
+
+        return Patch(width, draw, width < FINEST_SLAB) if width < 1 else None
+
+
+def _boxes(lo: Floats, hi: Floats, ulps: float) -> Patch:
+    """Boxes in the unit cube, which are blurred once they are about `ulps` floats thick."""
+    solid = (hi > lo).all(axis=1)
+    lo, hi = lo[solid], hi[solid]
+    sides = hi - lo
+    volumes = sides.prod(axis=1)
+    edges, mass = volumes.cumsum(), float(volumes.sum())
+
+    def draw(m: int, rng: np.random.Generator) -> Floats:
+        box = edges[:-1].searchsorted(mass * rng.random(m), "right")
+        X: Floats = lo[box] + sides[box] * rng.random((m, lo.shape[1]))
+        return X
+
+    grain = volumes @ (np.spacing(lo) / sides).max(axis=1)
+    return Patch(mass, draw, bool(0 < mass <= ulps * grain))
+
+
+@dataclass(frozen=True)
+class Sphere(Marginal):
+    """The uniform distribution on the unit sphere in ℝ^dim; `Sphere(2)` is the circle."""
+
+    dim: int
+
+    def __post_init__(self) -> None:
+        vars(self)["dim"] = whole(self.dim, "dim", 2)
+
+    def draw(self, m: int, rng: np.random.Generator) -> Floats:
+        return _unit(rng.standard_normal((m, self.dim)))
+
+    @property
+    def support(self) -> Ball:
+        return Ball(np.zeros(self.dim), 1.0)
+
+    def band(self, t: float) -> float:
+        """P(0 ≤ X₁ ≤ t), negated for t < 0. X₁² has the law Beta(1/2, (dim - 1)/2)."""
+        return math.copysign(special.betainc(0.5, (self.dim - 1) / 2, min(t * t, 1)) / 2, t)
+
+    def patch(self, region: Region) -> Patch | None:
+        if not isinstance(region, Slab):
+            return None
+        low, high = self.band(region.lo), self.band(region.hi)
+
+        def draw(m: int, rng: np.random.Generator) -> Floats:
+            u = rng.uniform(low, high, (m, 1))
+            t = np.sign(u) * special.betaincinv(0.5, (self.dim - 1) / 2, 2 * np.abs(u)) ** 0.5
+            across = rng.standard_normal((m, self.dim))
+            for _ in range(2):  # the second pass removes the rounding error of the first
+                across = _unit(across - np.outer(across @ region.w, region.w))
+            X: Floats = t * region.w + np.sqrt(1 - t * t) * across
+            return X
+
+        return Patch(high - low, draw, region.hi - region.lo < FINEST_SLAB)
+
+
+def _unit(X: Floats) -> Floats:
+    X /= np.sqrt(np.einsum("ij,ij->i", X, X))[:, None]
+    return X
+
+
+class Discrete(Marginal):
+    """A distribution on finitely many points, with chances proportional to `weights`.
+
+    >>> Discrete([0.1, 0.5, 0.9], weights=[1, 2, 1]).masses
+    array([0.25, 0.5 , 0.25])
+    """
+
+    def __init__(self, points: Any, weights: Any = None) -> None:
+        atoms = as_points(points)
+        masses = as_weights(weights, len(atoms))
+        if not masses.any():
+            raise ValueError("A discrete marginal needs a point of positive weight.")
+        self.points, self.masses = atoms[masses > 0], masses[masses > 0] / masses.sum()
+        self.points.flags.writeable = self.masses.flags.writeable = False
+        self.dim = atoms.shape[1]
+
+    def __repr__(self) -> str:
+        return f"<Discrete: {len(self.points)} points in dimension {self.dim}>"
+
+    def draw(self, m: int, rng: np.random.Generator) -> Floats:
+        return self.points[self.masses.cumsum()[:-1].searchsorted(rng.random(m), "right")]
+
+    def quantile(self, u: Floats) -> Floats:
+        order = self.points[:, 0].argsort()
+        return self.points[order[self.masses[order].cumsum()[:-1].searchsorted(u)], 0]
+
+
+@dataclass(frozen=True, repr=False)
+class Continuous(Marginal):
+    """A continuous `scipy.stats` distribution on the line; `Problem` wraps one by itself."""
+
+    law: Any
+    dim: int = 1
+
+    def __repr__(self) -> str:
+        name = getattr(getattr(self.law, "dist", self.law), "name", None)
+        return f"<scipy.stats.{name}>" if name else str(self.law)
+
+    def draw(self, m: int, rng: np.random.Generator) -> Floats:
+        return self.quantile(rng.random((m, 1)))
+
+    def cdf(self, x: Floats) -> Floats:
+        return np.asarray(self.law.cdf(x), dtype=float)
+
+    def quantile(self, u: Floats) -> Floats:
+        inverse = self.law.ppf if hasattr(self.law, "ppf") else self.law.icdf
+        return np.asarray(inverse(np.clip(u, 1e-300, 1 - 2**-53)), dtype=float)
+
+    def patch(self, region: Region) -> Patch | None:
+        if not isinstance(region, Boxes):
+            return None
+        lo, hi = self.cdf(np.array([region.lo, region.hi]))
+        unit = _boxes(lo, hi, ulps=16)
+        # The points themselves can run out of digits before their quantiles do.
+        thin = np.isclose(region.lo, region.hi, rtol=2**-48, atol=0)[hi > lo]
+        blurred = unit.blurred or bool(thin.size and thin.all())
+        return Patch(unit.mass, lambda m, rng: self.quantile(unit.draw(m, rng)), blurred)
+
+
+def as_marginal(marginal: Any) -> Marginal:
+    """The marginal itself, or a wrapped continuous `scipy.stats` distribution on the line."""
+    if isinstance(marginal, Marginal):
+        return marginal
+    invertible = hasattr(marginal, "ppf") or hasattr(marginal, "icdf")
+    if invertible and hasattr(marginal, "pdf"):
+        quartiles = np.array([0.25, 0.75])
+        law = Continuous(marginal)
+        if np.allclose(law.cdf(law.quantile(quartiles)), quartiles, atol=1e-4):
+            return law
+    raise TypeError(
+        f"{marginal!r} is not a marginal. Use Uniform(), Sphere(dim), Discrete(points), or a "
+        "continuous scipy.stats distribution on the line with valid parameters."
+    )

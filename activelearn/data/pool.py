@@ -1,0 +1,55 @@
+"""The user's own labelled rows."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from activelearn.arrays import Classifier, Floats, Labels
+from activelearn.inputs import as_examples, predict
+
+MAX_COPIED_BYTES = 2**27
+
+
+@dataclass(frozen=True, init=False, repr=False, eq=False)
+class Pool:
+    """Rows whose labels are hidden from the algorithm until it buys them.
+
+    X is a list, an array or a DataFrame. y holds ±1, 0/1, booleans, or two names of which
+    `positive` is one. A run reads the rows in an order drawn from its seed, since files are
+    often sorted by label; `shuffle=False` reads them as given.
+
+    The pool keeps its own copy, except of a float64 array above 128 MiB, which it shares to
+    save memory: leave such an array unchanged while you use the pool.
+
+    >>> Pool([4.1, 5.2, 6.3], ["small", "big", "big"], positive="big")
+    <Pool: 3 rows in dimension 1, 2 positive>
+    """
+
+    X: Floats
+    y: Labels
+    shuffle: bool
+    columns: tuple[str, ...] | None
+
+    def __init__(self, X: Any, y: Any, positive: Any = None, shuffle: bool = True) -> None:
+        points, labels = as_examples(X, y, positive=positive)
+        points = points.copy() if points.nbytes <= MAX_COPIED_BYTES else points.view()
+        points.flags.writeable = labels.flags.writeable = False
+        columns = tuple(map(str, X.columns)) if hasattr(X, "columns") else None
+        vars(self).update(X=points, y=labels, shuffle=shuffle, columns=columns)
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __repr__(self) -> str:
+        positive = np.count_nonzero(self.y > 0)
+        return f"<Pool: {len(self)} rows in dimension {self.dim}, {positive} positive>"
+
+    @property
+    def dim(self) -> int:
+        """The number of features of a row."""
+        return int(self.X.shape[1])
+
+    def error(self, h: Classifier) -> float:
+        """The share of all rows, bought or not, that h mislabels; 0 for an empty pool."""
+        return int(np.count_nonzero(predict(h, self.X) != self.y)) / max(1, len(self))

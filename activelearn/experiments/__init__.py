@@ -1,0 +1,1 @@
+"""Run an algorithm once, or many times to measure it."""

@@ -1,0 +1,48 @@
+"""A progress bar for long work, which is gone when the work is done."""
+
+import io
+import sys
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
+
+DELAY = 1.0  # seconds before a bar appears
+
+
+class _NotebookLine(io.StringIO):
+    """A file whose last line shows in a notebook, in one output that can be emptied."""
+
+    handle: Any = None
+
+    def write(self, text: str) -> int:
+        if line := text.strip():
+            shown = {"text/plain": line}
+            if self.handle is None:
+                display = import_module("IPython.display").display
+                self.handle = display(shown, raw=True, display_id=True)
+            else:
+                self.handle.update(shown, raw=True)
+        return len(text)
+
+    def erase(self) -> None:
+        if self.handle is not None:
+            self.handle.update({}, raw=True)
+
+
+def progress(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
+    """The items, with a bar in a terminal or a live notebook, and none in a batch run."""
+    from tqdm import tqdm
+
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    kernel = getattr(shell, "kernel", None)
+    line = _NotebookLine()
+    if kernel is None:
+        file, hidden = sys.stderr, not sys.stderr.isatty()
+    else:  # tools that execute and store notebooks offer no keyboard
+        file, hidden = line, not kernel.get_parent().get("content", {}).get("allow_stdin")
+    try:
+        yield from tqdm(items, label, total, leave=False, file=file, disable=hidden, delay=DELAY)
+    finally:
+        line.erase()

@@ -1,0 +1,198 @@
+"""Turn what users pass into clean arrays and numbers, or say what is wrong with it."""
+
+import math
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from activelearn.arrays import Classifier, Floats, Labels, chunks, signs
+
+
+def as_points(X: Any, dim: int | None = None) -> Floats:
+    """Points as a finite float array of shape (m, dim).
+
+    A flat sequence is m points on the line, or one point if `dim` is above 1.
+
+    >>> as_points([0.1, 0.2]).shape, as_points([0.1, 0.2], dim=2).shape
+    ((2, 1), (1, 2))
+    """
+    points = _as_floats(X)
+    if points.ndim > 2:
+        raise ValueError(f"X has shape {points.shape}; give one row per point.")
+    if points.ndim and not len(points):
+        return np.empty((0, dim or (points.shape[1] if points.ndim == 2 else 1)))
+    if points.ndim < 2:
+        points = points.reshape((1, -1) if points.size == dim else (-1, 1))
+    if not points.shape[1]:
+        raise ValueError("X has no columns; each point needs at least one feature.")
+    if dim is not None and points.shape[1] != dim:
+        raise ValueError(f"X has dimension {points.shape[1]}, but dimension {dim} is needed here.")
+    for rows in chunks(*points.shape):
+        if not np.isfinite(points[rows]).all():
+            row, column = np.argwhere(~np.isfinite(points))[0]
+            cause = "NaN (missing)" if np.isnan(points[row, column]) else "infinite"
+            raise ValueError(f"{_cell(X, row, column)} is {cause}; drop that row or fill it in.")
+    return points
+
+
+def _as_floats(X: Any) -> Floats:
+    if type(X) is np.ndarray and X.dtype == np.float64:
+        return X
+    try:
+        table = np.asanyarray(X)
+    except ValueError:
+        widths = [np.size(row) for row in X]
+        row = next((i for i, width in enumerate(widths) if width != widths[0]), 0)
+        raise ValueError(
+            f"Row {row} of X has {widths[row]} values and row 0 has {widths[0]}; "
+            "every row needs the same number of plain numbers."
+        ) from None
+    if table.dtype.kind in "cmM":
+        raise ValueError(f"X holds {table.dtype} values; convert them to real numbers.")
+    try:
+        return np.asarray(np.ma.filled(table.astype(float, copy=False), np.nan))
+    except (TypeError, ValueError):
+        cells = table.astype(object).reshape(len(np.atleast_1d(table)), -1)
+        for (row, column), value in np.ndenumerate(cells):
+            try:
+                float(value)
+            except (TypeError, ValueError):
+                cause = "missing" if _is_missing(value) else f"{value!r}, which is not a number"
+                raise ValueError(f"{_cell(X, row, column)} is {cause}.") from None
+        raise
+
+
+def _cell(X: Any, row: int, column: int) -> str:
+    name = X.columns[column] if hasattr(X, "columns") else int(column)
+    return f"The feature in row {row} (counting from 0), column {name!r}, of X"
+
+
+def _is_missing(value: Any) -> bool:
+    # pandas' NA is unequal to itself like NaN, but answers with NA instead of True.
+    return value is None or str(value == value) != "True" or str(value).strip() == ""
+
+
+def as_labels(y: Any, positive: Any = None) -> Labels:
+    """Labels as ±1, from ±1, 0/1, booleans, or two names of which one is `positive`.
+
+    >>> as_labels([0, 1, 1]), as_labels(["cat", "dog"], positive="cat")
+    (array([-1,  1,  1]), array([ 1, -1]))
+    """
+    values = np.atleast_1d(np.asarray(y))
+    if values.size != len(values):
+        raise ValueError(f"y has shape {values.shape}; give one label per row.")
+    values = values.ravel()
+    if values.dtype.kind in "biuf":
+        if positive is None:
+            plus = values == 1
+            if (plus | (values == -1)).all() or (plus | (values == 0)).all():
+                return signs(plus)
+    else:
+        cells = np.asarray(y, dtype=object).ravel()
+        values = np.array([_tidy(value) for value in cells], dtype=object)
+    names = _two_names(values)
+    if positive is None:
+        if set(names) <= {1, -1} or set(names) <= {1, 0}:
+            return signs(values == 1)
+        raise ValueError(f"The labels are {names}; say which one is +1 with positive=.")
+    positive = _tidy(positive)
+    misspelt = any(str(name).casefold() == str(positive).casefold() for name in names)
+    if positive not in names and (len(names) == 2 or misspelt):
+        raise ValueError(f"positive={positive!r} is not one of the labels, which are {names}.")
+    return signs(values == positive)
+
+
+def _tidy(label: Any) -> Any:
+    if _is_missing(label):
+        return math.nan
+    return label.strip() if isinstance(label, str) else label
+
+
+def _two_names(values: Any) -> list[Any]:
+    missing = values != values
+    if missing.any():
+        raise ValueError(f"The label in row {missing.argmax()} is missing; drop that row.")
+    names: list[Any] = []
+    other = np.ones(len(values), dtype=bool)
+    while other.any():
+        row = int(other.argmax())
+        name = values.item(row)
+        if len(names) == 2:
+            raise ValueError(
+                f"Row {row} has a third label, {name!r}, after {names[0]!r} and {names[1]!r}. "
+                f"For one class against the rest, pass a comparison such as y == {names[0]!r}."
+            )
+        names.append(name)
+        other &= values != name
+    return names
+
+
+def as_examples(
+    X: Any, y: Any, dim: int | None = None, positive: Any = None
+) -> tuple[Floats, Labels]:
+    """Points and their labels, matched by position."""
+    points, labels = as_points(X, dim), as_labels(y, positive)
+    if len(points) != len(labels):
+        raise ValueError(
+            f"X and y differ in length: {len(points)} rows of features, {len(labels)} labels."
+        )
+    if hasattr(X, "iloc") and hasattr(y, "iloc") and not X.index.equals(y.index):  # noqa: SIM102
+        if X.index.isin(y.index).all():
+            raise ValueError(
+                "X and y list the same index in different orders. Pass y.loc[X.index] to "
+                "match them by index, or y.to_numpy() to match them by position."
+            )
+    return points, labels
+
+
+def as_weights(weights: Any, length: int) -> Floats:
+    """One finite, non-negative weight per row; None gives each row weight 1."""
+    if weights is None:
+        return np.ones(length)
+    values = np.asarray(weights, dtype=float).ravel()
+    if len(values) != length:
+        raise ValueError(f"There are {len(values)} weights for {length} rows.")
+    bad = ~(np.isfinite(values) & (values >= 0))
+    if bad.any():
+        row = bad.argmax()
+        raise ValueError(f"The weight in row {row} is {values[row]}; it must be finite and >= 0.")
+    return values
+
+
+def predict(h: Classifier, X: Floats) -> Labels:
+    """The labels that any callable gives to clean points, checked and as ±1."""
+    if not len(X):
+        return np.empty(0, dtype=np.int64)
+    try:
+        labels = as_labels(h(X))
+    except ValueError as error:
+        raise ValueError(f"The classifier {h!r} must map points to ±1. {error}") from error
+    if len(labels) != len(X):
+        raise ValueError(f"The classifier {h!r} gave {len(labels)} labels for {len(X)} points.")
+    return labels
+
+
+def whole(value: Any, name: str, least: int = 0) -> int:
+    """A whole number that is at least `least`; 1e6 is accepted."""
+    number: Any = value
+    if isinstance(value, bool) or not isinstance(value, Real) or number % 1 != 0:
+        raise ValueError(f"{name} must be a whole number, not {value!r}.")
+    if number < least:
+        need = f"be at least {least}" if least else "not be negative"
+        raise ValueError(f"{name} must {need}, but it is {value}.")
+    return int(number)
+
+
+def real(value: Any, name: str, low: float = -math.inf, high: float = math.inf) -> float:
+    """A number in the closed range from `low` to `high`."""
+    if not isinstance(value, Real) or not low <= float(value) <= high:
+        raise ValueError(f"{name} must be a number from {low} to {high}, not {value!r}.")
+    return float(value)
+
+
+def fraction(value: Any, name: str) -> float:
+    """A number strictly between 0 and 1, such as ε or δ."""
+    if not isinstance(value, Real) or not 0 < float(value) < 1:
+        raise ValueError(f"{name} must lie strictly between 0 and 1, but it is {value!r}.")
+    return float(value)

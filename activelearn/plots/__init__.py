@@ -1,0 +1,23 @@
+"""Figures. Each plot draws on `ax`, or on a new figure, and returns the axes."""
+
+from activelearn.plots.learning_curves import curves
+from activelearn.plots.listing import source
+from activelearn.plots.sliders import Slider, slider, step_through
+from activelearn.plots.style import COLOURS, SERIES, figure, legend
+from activelearn.plots.version_spaces import classifier, examples, step, version_space
+
+__all__ = [
+    "COLOURS",
+    "SERIES",
+    "Slider",
+    "classifier",
+    "curves",
+    "examples",
+    "figure",
+    "legend",
+    "slider",
+    "source",
+    "step",
+    "step_through",
+    "version_space",
+]

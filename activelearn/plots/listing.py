@@ -1,0 +1,23 @@
+"""Show the package's real source in a notebook."""
+
+import inspect
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True, repr=False)
+class Listing:
+    """Python source that a notebook shows with highlighting."""
+
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_markdown_(self) -> str:
+        return f"````python\n{self.text}````"
+
+
+def source(function: Any) -> Listing:
+    """The source of a function or class, as it is now."""
+    return Listing(inspect.getsource(function))

@@ -1,0 +1,1 @@
+"""Hypothesis classes, each written as the version space with no constraints."""

@@ -1,0 +1,246 @@
+"""What every hypothesis class and version space can do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+
+import numpy as np
+
+from activelearn.arrays import Classifier, Floats, Labels, Mask
+from activelearn.inputs import as_examples, as_points, as_weights, predict, whole
+from activelearn.regions import Ball, Region
+from activelearn.spaces.history import History
+
+if TYPE_CHECKING:
+    from activelearn.spaces.finite import Finite
+
+State = TypeVar("State")
+
+UNKNOWN = 2  # the vote of a quick screen that leaves a point to the exact test
+MAX_GRID = 2**20
+
+
+class EmptyVersionSpace(ValueError):
+    """No member of the class fits the labels."""
+
+
+class VersionSpace(ABC, Generic[State]):
+    """An immutable set of classifiers: the members of a class that fit some examples.
+
+    A subclass keeps a summary of the examples, its state, from which it answers exactly.
+
+    >>> from activelearn import Thresholds
+    >>> V = Thresholds().restrict([0.2, 0.6], [-1, +1])
+    >>> V.agreed([0.1, 0.4, 0.7]), V.pick()
+    (array([-1,  0,  1]), Threshold(z=0.4))
+    """
+
+    dim: int | None = None
+    """The number of features of a point, if the class fixes it."""
+
+    _history = History()
+
+    @property
+    @abstractmethod
+    def vc_dim(self) -> int:
+        """The VC dimension d of the whole class."""
+
+    def growth(self, m: int) -> int:
+        """The largest number of labellings that the whole class gives to m points."""
+        return self._growth(whole(m, "m"))
+
+    @property
+    def examples(self) -> tuple[Floats, Labels]:
+        """The points and labels that this version space was restricted to."""
+        return self._history.arrays(self.dim or 1)
+
+    @property
+    @abstractmethod
+    def is_empty(self) -> bool:
+        """Whether no classifier is left."""
+
+    def restrict(self, X: Any, y: Any) -> Self:
+        """The members that give the labels y to the points X: {h ∈ V : h(X) = y}."""
+        points, labels = as_examples(X, y, self.dim)
+        if not len(points):
+            return self
+        V = self.compact()
+        vars(V).update(
+            dim=points.shape[1],
+            _history=self._history.plus(points, labels),
+            _state=self._absorb(self._state, points, labels),
+        )
+        return V
+
+    def agreed(self, X: Any) -> Labels:
+        """The label that all members give to each point, or 0 where they disagree."""
+        points = as_points(X, self.dim)
+        self._need_member()
+        votes = self._screen(points)
+        for row in np.flatnonzero(votes == UNKNOWN):
+            votes[row] = self._decide(points[row])
+        return votes
+
+    def disagrees(self, X: Any) -> Mask:
+        """Which points lie in DIS(V) = {x : h(x) ≠ g(x) for some h, g ∈ V}."""
+        if self.is_empty:
+            return np.zeros(len(as_points(X, self.dim)), dtype=bool)
+        disputed: Mask = self.agreed(X) == 0
+        return disputed
+
+    def pick(self) -> Classifier:
+        """A central member, always the same one."""
+        self._need_member()
+        return self._pick()
+
+    def consistent(self, X: Any, y: Any) -> Any:
+        """A member that gives the labels y to the points X, or None."""
+        V = self.restrict(X, y)
+        return None if V.is_empty else V.pick()
+
+    def erm(self, X: Any, y: Any, weights: Any = None) -> Classifier:
+        """A member with the smallest (weighted) number of mistakes on the examples."""
+        points, labels = as_examples(X, y, self.dim)
+        costs = as_weights(weights, len(labels))
+        self._need_member()
+        return self._erm(points[costs > 0], labels[costs > 0], costs[costs > 0])
+
+    def discretize(self, steps: int, low: Any = 0.0, high: Any = 1.0) -> "Finite":
+        """The finite class of the members whose parameters lie on a grid.
+
+        The grid cuts the range from `low` to `high` (numbers, or one per feature) into `steps`
+        equal parts. The result is a different, smaller class: its best error can be higher,
+        and its learning curves stop being those of the infinite class at errors near 1/steps.
+        """
+        from activelearn.spaces.finite import Finite
+
+        steps = whole(steps, "steps", 1)
+        low, high = (np.broadcast_to(end, self.dim or 1).astype(float) for end in (low, high))
+        if not (np.isfinite(high - low) & (low < high)).all():
+            raise ValueError(f"low must be below high, and both finite, not {low} and {high}.")
+        if self._grid_size(steps) > MAX_GRID:
+            raise ValueError(
+                f"{steps} steps give more than {MAX_GRID:,} classifiers; use fewer steps."
+            )
+        return Finite(self._grid(np.linspace(low, high, steps + 1))).restrict(*self.examples)
+
+    def __contains__(self, h: Classifier) -> bool:
+        X, y = self.examples
+        return self._in_class(h) and bool((predict(h, X) == y).all())
+
+    def __repr__(self) -> str:
+        count = len(self.examples[1])
+        name = f"{type(self).__name__}({self._arguments()})"
+        if not count:
+            return name
+        return f"<{name} after {count} example{'s' * (count > 1)}{': empty' * self.is_empty}>"
+
+    # What the oracle and `run` use to be fast and small.
+
+    @property
+    def scan_cap(self) -> int:
+        """How many points of an endless stream to test, at most, in search of one in DIS(V)."""
+        return 10**7
+
+    def first_in(self, X: Floats) -> int | None:
+        """The first row of a clean array that lies in DIS(V). Later rows get no exact test."""
+        votes = self._screen(X)
+        for row in np.flatnonzero((votes == 0) | (votes == UNKNOWN)):
+            if votes[row] == 0 or self._decide(X[row]) == 0:
+                return int(row)
+        return None
+
+    def cover(self, support: Ball | None) -> Region | None:
+        """A simple region that contains DIS(V) ∩ support, if one is known."""
+        return None
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether DIS(V) is known to be empty."""
+        return self.is_empty
+
+    def compact(self) -> Self:
+        """The same set without its state, which is rebuilt from the examples when needed."""
+        V = object.__new__(type(self))
+        vars(V).update(vars(self))
+        vars(V).pop("_state", None)
+        return V
+
+    # What a subclass supplies.
+
+    @abstractmethod
+    def _start(self) -> State:
+        """The state before any example."""
+
+    @abstractmethod
+    def _absorb(self, state: State, X: Floats, y: Labels) -> State:
+        """The state after further examples."""
+
+    @abstractmethod
+    def _screen(self, X: Floats) -> Labels:
+        """The agreed label of each row, 0 in DIS(V), or UNKNOWN to ask `_decide`."""
+
+    @abstractmethod
+    def _pick(self) -> Classifier: ...
+
+    @abstractmethod
+    def _in_class(self, h: Classifier) -> bool: ...
+
+    @abstractmethod
+    def _growth(self, m: int) -> int: ...
+
+    def _decide(self, x: Floats) -> int:
+        """The agreed label of one point, or 0, by trying both labels."""
+        plus, minus = (not self.restrict(x[None], y).is_empty for y in (+1, -1))
+        return plus - minus
+
+    def _best_labels(self, X: Floats, gain: Floats) -> Labels:
+        """The labelling of distinct sorted rows, by the whole class, that maximises Σ gain·h(x)."""
+        raise ValueError(
+            f"No member of {self!r} fits all those labels, and this class has no exact ERM. "
+            "List its members in Finite([...]), as discretize does for the built-in classes."
+        )
+
+    def _grid_size(self, steps: int) -> int:
+        return 0
+
+    def _grid(self, ticks: Floats) -> Iterator[Classifier]:
+        raise ValueError(f"{self!r} has no parameters to put on a grid; use Finite([...]).")
+
+    def _arguments(self) -> str:
+        return ""
+
+    @cached_property
+    def _state(self) -> State:
+        start = self._start()
+        return self._absorb(start, *self.examples) if self._history.length else start
+
+    def _erm(self, X: Floats, y: Labels, weights: Floats) -> Classifier:
+        fitted = self.restrict(X, y)
+        if not fitted.is_empty:
+            return fitted.pick()
+        # An example of V outweighs all the data together, so the best labelling obeys it.
+        held, held_labels = self.examples
+        rows, where = _distinct(np.concatenate([X, held.reshape(-1, X.shape[1])]))
+        gain = np.concatenate([y * weights, held_labels * 2 * weights.sum()])
+        best = self._best_labels(rows, np.bincount(where, gain).astype(float))
+        return self.restrict(rows, best).pick()
+
+    def _need_member(self) -> None:
+        if self.is_empty:
+            raise EmptyVersionSpace(
+                f"The version space {self!r} is empty: no member of the class fits those "
+                "labels. They are noisy or the class is too small; erm(X, y) on the class "
+                "finds the member with the fewest mistakes."
+            )
+
+
+def _distinct(X: Floats) -> tuple[Floats, Any]:
+    if X.shape[1] > 1:
+        return np.unique(X, axis=0, return_inverse=True)
+    values, where = np.unique(X[:, 0], return_inverse=True)  # several times faster than axis=0
+    return values[:, None], where
+
+
+Space = VersionSpace[Any]

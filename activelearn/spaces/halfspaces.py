@@ -1,0 +1,180 @@
+"""Halfspaces (linear separators), affine or through the origin."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+
+from activelearn.arrays import Classifier, Floats, Labels
+from activelearn.classifiers import Halfspace
+from activelearn.inputs import whole
+from activelearn.regions import Ball, Slab
+from activelearn.spaces.base import UNKNOWN, VersionSpace
+from activelearn.spaces.counting import sauer
+from activelearn.spaces.halfspace_erm import best_halfspace_labels
+from activelearn.spaces.separation import Frame, separate
+from activelearn.spaces.sieve import Sieve
+
+
+@dataclass(frozen=True)
+class _Cone:
+    """The examples that may still matter, and a sieve from `age` examples ago."""
+
+    X: Floats
+    y: Labels
+    affine: bool
+    inherited: Sieve | None = None
+    age: int = 0
+
+    @cached_property
+    def frame(self) -> Frame:
+        return Frame.around(self.X, self.affine)
+
+    @cached_property
+    def rows(self) -> tuple[Floats, Floats]:
+        return self.frame.rows(self.X, self.y)
+
+    @cached_property
+    def member(self) -> Floats | None:
+        return separate(*self.rows).normal
+
+    @cached_property
+    def own_sieve(self) -> Sieve | None:
+        if not len(self.y) or self.member is None:
+            return None
+        return Sieve.around(self.frame, self.rows[0], self.member)
+
+    @property
+    def is_due(self) -> bool:
+        """Whether V has shrunk enough, by about a third, to repay a new sieve."""
+        dim = self.X.shape[1]
+        return self.age >= 2 + dim + dim**2 // 8
+
+    @property
+    def sieve(self) -> Sieve | None:
+        return (self.own_sieve if self.is_due else None) or self.inherited
+
+
+class Halfspaces(VersionSpace[_Cone]):
+    """All classifiers x ↦ +1 iff w·x + b ≥ 0 in `dim` dimensions; b = 0 unless `affine`.
+
+    Labels are read as strict inequalities, y(w·x + b) > 0. For affine halfspaces that changes
+    nothing. Through the origin, it leaves out the members that pass exactly through an example.
+
+    >>> V = Halfspaces(2).restrict([[0, 0], [2, 0], [0, 2], [3, 3]], [-1, -1, -1, +1])
+    >>> V.agreed([[1, 1], [2, 2], [4, 4]])
+    array([-1,  0,  1])
+    """
+
+    dim: int
+
+    def __init__(self, dim: int, affine: bool = True) -> None:
+        self.dim, self.affine = whole(dim, "dim", 1), bool(affine)
+
+    @property
+    def vc_dim(self) -> int:
+        return self.dim + self.affine
+
+    @property
+    def is_empty(self) -> bool:
+        return len(self._state.y) > 0 and self._state.member is None
+
+    @property
+    def is_settled(self) -> bool:
+        return self.is_empty or (self.vc_dim == 1 and len(self._state.y) > 0)
+
+    def cover(self, support: Ball | None) -> Slab | None:
+        sieve = self._state.sieve
+        return sieve.slab(support) if sieve and support else None
+
+    def corners(self) -> list[Halfspace] | None:
+        """The extreme members of the closure of V; None if V is too wide, or vc_dim above 6."""
+        sieve = self._state.own_sieve
+        if sieve is None or sieve.corners is None:
+            return None
+        return [Halfspace(*sieve.frame.plane(corner)) for corner in sieve.corners]
+
+    def _start(self) -> _Cone:
+        return _Cone(np.empty((0, self.dim)), np.empty(0, dtype=np.int64), self.affine)
+
+    def _absorb(self, state: _Cone, X: Floats, y: Labels) -> _Cone:
+        if not self.affine:  # every member calls the origin positive
+            telling = X.any(axis=1) | (y < 0)
+            X, y = X[telling], y[telling]
+        old, old_labels, sieve = state.X, state.y, state.sieve
+        if sieve and sieve is not state.inherited:  # forget what the new box already implies
+            needed = sieve.screen(old) != old_labels
+            old, old_labels = old[needed], old_labels[needed]
+        age = len(y) + (0 if state.is_due else state.age)
+        X, y = np.concatenate([old, X]), np.concatenate([old_labels, y])
+        return _Cone(X, y, self.affine, sieve, age)
+
+    def _screen(self, X: Floats) -> Labels:
+        cone = self._state
+        sieve = cone.sieve
+        votes = sieve.screen(X) if sieve else np.full(len(X), UNKNOWN)
+        left = np.flatnonzero(votes == UNKNOWN)
+        if len(left) > 4 << min(self.vc_dim, 6) and cone.own_sieve:
+            votes[left] = cone.own_sieve.screen_by_corners(X[left])
+        return votes
+
+    def _decide(self, x: Floats) -> int:
+        cone = self._state
+        if not self.affine and not x.any():
+            return 1
+        if not len(cone.y) or cone.member is None:
+            return 0
+        row, error = cone.frame.rows(x[None])
+        # A known member gives one label, so only the other label needs a test.
+        label = 1 if row[0] @ cone.member >= 0 else -1
+        rows, slack = cone.rows
+        other = separate(np.concatenate([rows, -label * row]), np.concatenate([slack, error]))
+        return label if other.normal is None else 0
+
+    def _pick(self) -> Halfspace:
+        # From all the examples, so that the choice does not depend on what was forgotten.
+        cone = self._absorb(self._start(), *self.examples)
+        if not len(cone.y):
+            return Halfspace(np.eye(self.dim)[0])
+        for source in (cone, self._state):
+            if source.member is not None:
+                w, b = source.frame.plane(source.member)
+                length = float(np.linalg.norm(w)) or abs(b) or 1.0
+                if (h := Halfspace(w / length, b / length)) in self:
+                    return h
+        raise ValueError(
+            "Examples with opposite labels are separated by no more than rounding error, so "
+            "float64 cannot write down a halfspace between them. Centre or round the features."
+        )
+
+    def _in_class(self, h: Classifier) -> bool:
+        if not isinstance(h, Halfspace) or h.dim != self.dim:
+            return False
+        return self.affine or (h.b == 0 and any(h.w))
+
+    def _growth(self, m: int) -> int:
+        return 2 * sauer(m - 1, self.vc_dim - 1) if m else 1
+
+    def _best_labels(self, X: Floats, gain: Floats) -> Labels:
+        return best_halfspace_labels(X, gain, self.affine)
+
+    def _grid_size(self, steps: int) -> int:
+        directions: int = (steps + 1) ** self.dim - (steps - 1) ** self.dim
+        return directions * (steps + 1 if self.affine else 1)
+
+    def _grid(self, ticks: Floats) -> Iterator[Classifier]:
+        # Normals are the grid points on the surface of a cube; offsets sweep across the range.
+        steps, low, high = len(ticks) - 1, ticks[0], ticks[-1]
+        ends, values = (-steps, steps), range(-steps, steps + 1, 2)
+        for face in range(self.dim):
+            for normal in product(*[values[1:-1]] * face, ends, *[values] * (self.dim - face - 1)):
+                w = np.array(normal) / (high - low)
+                w /= np.linalg.norm(w)
+                reach = np.abs(w) @ (high - low) / 2
+                offsets = np.linspace(-reach, reach, steps + 1) - w @ (low + high) / 2
+                yield from (Halfspace(w, b) for b in (offsets if self.affine else [0]))
+
+    def _arguments(self) -> str:
+        return f"{self.dim}{'' if self.affine else ', affine=False'}"

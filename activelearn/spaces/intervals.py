@@ -1,0 +1,130 @@
+"""Unions of at most k closed intervals on the line."""
+
+import math
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from activelearn.arrays import Classifier, Floats, Labels, halfway
+from activelearn.classifiers import Interval, IntervalUnion, pieces_of
+from activelearn.inputs import whole
+from activelearn.regions import Ball, Boxes
+from activelearn.spaces.base import VersionSpace
+from activelearn.spaces.counting import sauer
+
+
+class _Line(NamedTuple):
+    x: Floats  # the examples in order, between negatives at -inf and +inf
+    y: Labels
+    runs: float  # the number of intervals needed; infinite if a point has both labels
+
+
+class Intervals(VersionSpace[_Line]):
+    """All unions of at most k closed intervals, the empty set included.
+
+    While the examples need fewer than k intervals, a spare one can change the label of any new
+    point. Once they need all k, only the gaps between a positive and a negative are in doubt.
+
+    >>> Intervals().restrict([0.2, 0.8], [-1, -1]).disagrees([0.1, 0.5])
+    array([ True,  True])
+    >>> Intervals().restrict([0.2, 0.5, 0.8], [-1, +1, -1]).agreed([0.1, 0.3, 0.5])
+    array([-1,  0,  1])
+    """
+
+    dim = 1
+
+    def __init__(self, k: int = 1) -> None:
+        self.k = whole(k, "k", 1)
+
+    @property
+    def vc_dim(self) -> int:
+        return 2 * self.k
+
+    @property
+    def is_empty(self) -> bool:
+        return self._state.runs > self.k
+
+    def cover(self, support: Ball | None) -> Boxes:
+        x, y, runs = self._state
+        if runs < self.k:
+            return Boxes(x[:1, None], x[-1:, None])
+        mixed = y[:-1] != y[1:]
+        return Boxes(x[:-1][mixed, None], x[1:][mixed, None])
+
+    def _start(self) -> _Line:
+        return _Line(np.array([-math.inf, math.inf]), np.array([-1, -1]), 0)
+
+    def _absorb(self, state: _Line, X: Floats, y: Labels) -> _Line:
+        if len(y) == 1:  # the step of an active learner: no need to sort
+            at = state.x.searchsorted(X[0, 0])
+            x = np.concatenate([state.x[:at], X[0], state.x[at:]])
+            labels = np.concatenate([state.y[:at], y, state.y[at:]])
+        else:
+            x, labels = np.concatenate([state.x, X[:, 0]]), np.concatenate([state.y, y])
+            order = x.argsort()
+            x, labels = x[order], labels[order]
+        changes = np.flatnonzero(labels[:-1] != labels[1:])
+        clash = state.runs == math.inf or (x[changes] == x[changes + 1]).any()
+        return _Line(x, labels, math.inf if clash else len(changes) // 2)
+
+    def _screen(self, X: Floats) -> Labels:
+        x, y, runs = self._state
+        right = x.searchsorted(X[:, 0])
+        forced = x[right] == X[:, 0]
+        if runs == self.k:
+            forced |= y[right - 1] == y[right]
+        return y[right] * forced
+
+    def _pick(self) -> Classifier:
+        x, y, _ = self._state
+        changes = np.flatnonzero(y[:-1] != y[1:]).reshape(-1, 2)
+        return self._member(
+            [(halfway(x[a + 1], x[a]), halfway(x[b], x[b + 1])) for a, b in changes]
+        )
+
+    def _member(self, pairs: list[tuple[float, float]]) -> Classifier:
+        if self.k > 1:
+            return IntervalUnion(pairs)
+        return Interval(*pairs[0]) if pairs else Interval.empty()
+
+    def _in_class(self, h: Classifier) -> bool:
+        return isinstance(h, Interval | IntervalUnion) and len(pieces_of(h) or ()) <= self.k
+
+    def _growth(self, m: int) -> int:
+        return sauer(m, self.vc_dim)
+
+    def _best_labels(self, X: Floats, gain: Floats) -> Labels:
+        return best_runs(gain, self.k)
+
+    def _grid_size(self, steps: int) -> int:
+        return sum(math.comb(steps + 1, 2 * j) for j in range(min(self.k, steps) + 1))
+
+    def _grid(self, ticks: Floats) -> Iterator[Classifier]:
+        for count in range(self.k + 1):
+            for ends in combinations(ticks[:, 0].tolist(), 2 * count):
+                yield self._member(list(zip(ends[::2], ends[1::2], strict=True)))
+
+    def _arguments(self) -> str:
+        return f"k={self.k}" * (self.k > 1)
+
+
+def best_runs(gain: Floats, k: int) -> Labels:
+    """+1 on the at most k runs of consecutive entries with the largest total gain.
+
+    With prefix sums S and cuts c₁ ≤ … ≤ c₂ₖ the total is -S[c₁] + S[c₂] - …, so each further
+    cut is one running maximum.
+
+    >>> best_runs(np.array([2.0, -1, 2, -5, 1]), k=1)
+    array([ 1,  1,  1, -1, -1])
+    """
+    sums = np.concatenate([[0], gain.cumsum()])
+    tables = [-sums]
+    for cut in range(1, 2 * min(k, len(gain))):
+        tables.append(np.maximum.accumulate(tables[-1]) + (sums if cut % 2 else -sums))
+    labels, end = np.full(len(gain), -1), len(gain)
+    for table in reversed(tables):
+        end = int(table[: end + 1].argmax())
+        labels[:end] *= -1
+    return labels

@@ -1,0 +1,115 @@
+"""The exact test behind halfspaces: can a hyperplane separate these labelled points?
+
+Write each example as the row y·(x, 1), or y·x through the origin. By Gordan's theorem either
+some w has a positive product with every row, or some convex combination of the rows is zero.
+One non-negative least-squares problem finds whichever exists, and the finding is then checked
+coordinate by coordinate against the rounding error of that coordinate. So the answer does not
+depend on units, and points that are collinear but for rounding count as collinear.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import nnls
+
+from activelearn.arrays import EPS, Floats, Ints, Labels
+
+ARITHMETIC = 16 * EPS  # the relative error allowed to the solver
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Coordinates in which some points are centred and have unit spread."""
+
+    centre: Floats
+    spread: Floats
+    affine: bool
+
+    @classmethod
+    def around(cls, X: Floats, affine: bool) -> "Frame":
+        """The frame of at least one point."""
+        middle = len(X) // 2
+        centre = np.partition(X, middle, axis=0)[middle] if affine else np.zeros(X.shape[1])
+        return cls(centre, np.abs(X - centre).max(axis=0), affine)
+
+    @property
+    def scale(self) -> Floats:
+        """The unit of each column. In a constant column, any difference at all is huge."""
+        return np.where(self.spread > 0, self.spread, 1e-100)
+
+    def rows(self, X: Floats, y: Labels | int = 1) -> tuple[Floats, Floats]:
+        """The examples as signed unit rows, and the rounding error of each entry."""
+        dim, scale = X.shape[1], self.scale
+        rows, slack = np.ones((len(X), dim + self.affine)), np.zeros((len(X), dim + self.affine))
+        rows[:, :dim] = np.clip((X - self.centre) / scale, -1e150, 1e150)
+        # Past the cap, rounding is no longer small beside the data: take the values as exact.
+        slack[:, :dim] = np.minimum(EPS * np.abs(X), 2**-24 * self.spread) / scale
+        slack += ARITHMETIC * np.abs(rows)
+        lengths = _lengths(rows)
+        return rows * (y / lengths)[:, None], slack / lengths[:, None]
+
+    def plane(self, normal: Floats) -> tuple[Floats, float]:
+        """The w and b, in the user's units, of a normal vector in this frame."""
+        w = np.where(self.spread > 0, normal[: len(self.centre)] / self.scale, 0)
+        return w, float(normal[-1] - w @ self.centre) if self.affine else 0.0
+
+
+class Separation(NamedTuple):
+    """A separating normal of largest margin, or None and rows that cannot all be satisfied."""
+
+    normal: Floats | None
+    support: Ints
+
+
+def separate(rows: Floats, slack: Floats) -> Separation:
+    """Decide whether some w has rows·w > 0. Rows are declared inseparable only with a proof.
+
+    >>> rows = np.array([[1.0, 0], [0, 1], [-1, 0]])
+    >>> separate(rows, 1e-15 * abs(rows))
+    Separation(normal=None, support=array([0, 2]))
+    """
+    used, scaled = np.arange(len(rows)), rows
+    units, lengths = np.ones(rows.shape[1]), np.ones(len(rows))
+    best, best_count = Separation(np.zeros(rows.shape[1]), used), -1
+    # Nearly always the first pass ends with a proof. The later ones measure each coordinate in
+    # units of its own error, and leave out rows whose share of the combination may be noise.
+    for noise in (0.0, 1e-13, 1e-7, 0.0):
+        shares = _nearest_to_origin(scaled)
+        active = shares.nonzero()[0]
+        support, weights = used[active], shares[active] / lengths[active]
+        if (np.abs(weights @ rows[support]) <= weights @ slack[support]).all():
+            return Separation(None, support)
+        normal = np.linalg.lstsq(scaled[active], np.ones(len(active)), rcond=EPS)[0] / units
+        satisfied = rows @ normal > slack @ np.abs(normal)
+        if satisfied.all():
+            return Separation(normal, support)
+        if satisfied.sum() > best_count:
+            best, best_count = Separation(normal, support), satisfied.sum()
+        solid = shares[active] > noise
+        used = support[solid] if noise else used
+        units = weights[solid] @ slack[support[solid]]
+        units = np.where(units > 0, units, units.max()) / units.max()
+        scaled = rows[used] / np.maximum(units, 1e-100)
+        lengths = _lengths(scaled)
+        scaled /= lengths[:, None]
+    return best
+
+
+def _nearest_to_origin(rows: Floats) -> Floats:
+    """Weights proportional to those of the shortest convex combination of the rows."""
+    system = np.ones((rows.shape[1] + 1, len(rows)))
+    system[1:] = rows.T
+    goal = np.zeros(len(system))
+    goal[0] = 1
+    return nonnegative_solve(system, goal)
+
+
+def nonnegative_solve(system: Floats, goal: Floats) -> Floats:
+    """The x ≥ 0 that brings system·x closest to the goal."""
+    return nnls(system, goal, maxiter=100 * sum(system.shape))[0]
+
+
+def _lengths(rows: Floats) -> Floats:
+    lengths: Floats = np.sqrt(np.einsum("ij,ij->i", rows, rows))
+    return np.maximum(lengths, 1e-300)

@@ -1,0 +1,1 @@
+"""The lecture's definitions and bounds, and a checker for the algebra of its proofs."""
