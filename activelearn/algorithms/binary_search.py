@@ -8,10 +8,10 @@ from activelearn.spaces.thresholds import Thresholds
 def binary_search(C: Thresholds, oracle: Oracle, m: int | None = None) -> Steps:
     """Learn the labels of m sorted points from at most ⌈log₂(m + 1)⌉ requests.
 
-    By default m is the whole of a pool, or 2ⁿ - 1 points of a problem.
+    By default m is all of a pool, or 2ⁿ - 1 points of a problem.
     """
     if not isinstance(C, Thresholds):
-        raise TypeError(f"binary_search needs Thresholds(), not {C!r}; cal takes any class.")
+        raise TypeError(f"binary_search needs Thresholds(), not {C!r}.")
     m, point = oracle.ranked(m)  # take m unlabelled points, in order
     V, low, high = C, 0, m  # the ranks low, ..., high - 1 are in doubt
     while low < high and oracle.t < oracle.n:

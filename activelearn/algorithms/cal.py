@@ -8,7 +8,7 @@ from activelearn.spaces.base import Space
 # fmt: off
 @anytime
 def cal(C: Space, oracle: Oracle) -> Steps:
-    """Request a label exactly when two classifiers that fit the labels so far disagree on it."""
+    """Request a label exactly when two members of V disagree on it."""
     V = C                           # line 0
     while oracle.t < oracle.n:      # line 6
         m, x = oracle.next_in(V)    # lines 1-2: the next point in DIS(V)

@@ -6,7 +6,7 @@ from activelearn.spaces.base import Space
 
 
 def passive(C: Space, oracle: Oracle) -> Steps:
-    """Label the first n points, and return a classifier with the fewest mistakes on them."""
+    """Label the first n points; return a member with the fewest mistakes."""
     tickets, X = oracle.take(oracle.n)
     y = oracle.request(tickets)
     V = C.restrict(X, y)  # empty if the labels are noisy

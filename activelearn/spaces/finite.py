@@ -29,9 +29,7 @@ class Finite(VersionSpace[Ints]):
             raise ValueError("A finite class needs at least one classifier.")
         for position, h in enumerate(self.classifiers):
             if not callable(h):
-                raise TypeError(
-                    f"Entry {position}, {h!r}, is not a classifier: it is not callable."
-                )
+                raise TypeError(f"Entry {position}, {h!r}, is not a callable classifier.")
         dims = {h.dim for h in self.classifiers if isinstance(h, Shape)}
         if len(dims) > 1:
             raise ValueError(f"The classifiers have different dimensions: {sorted(dims)}.")

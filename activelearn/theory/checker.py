@@ -8,7 +8,7 @@ import mpmath
 import numpy as np
 import sympy as sp
 
-from activelearn.theory.signs import Domain, is_nonnegative, is_zero, unconstrained
+from activelearn.theory.signs import Domain, proves_at_most, proves_equal
 
 SAMPLES = 400
 DIGITS = 60
@@ -61,8 +61,7 @@ def check(
     small, large = (side.doit() for side in ((right, left) if relation == ">=" else (left, right)))
     domain = _domain(left.free_symbols | right.free_symbols, where or {})
     samples = _sample(claim, small, large, domain)
-    gap, free = unconstrained(large - small, domain)
-    proved = is_zero(gap) if relation == "==" else is_nonnegative(gap, free)
+    proved = (proves_equal if relation == "==" else proves_at_most)(small, large, domain)
     return Checked(claim, proved, samples)
 
 

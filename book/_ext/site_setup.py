@@ -7,7 +7,8 @@ def drop_thebe(app, pagename, templatename, context, doctree):
     scripts[:] = [
         script
         for script in scripts
-        if "thebe" not in f"{script.filename} {script.attributes.get('body', '')}".lower()
+        if "thebe"
+        not in f"{script.filename} {script.attributes.get('body', '')}".lower()
     ]
 
 
