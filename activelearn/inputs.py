@@ -132,6 +132,8 @@ def as_examples(
     X: Any, y: Any, dim: int | None = None, positive: Any = None
 ) -> tuple[Floats, Labels]:
     """Points and their labels, matched by position."""
+    if dim is None and np.ndim(y) == 0 and np.ndim(X) == 1:  # one label, so one point
+        dim = len(X)
     points, labels = as_points(X, dim), as_labels(y, positive)
     if len(points) != len(labels):
         raise ValueError(

@@ -169,11 +169,11 @@ class Discrete(Marginal):
         return f"<Discrete: {len(self.points)} points in dimension {self.dim}>"
 
     def draw(self, m: int, rng: np.random.Generator) -> Floats:
-        return self.points[self.masses.cumsum()[:-1].searchsorted(rng.random(m), "right")]
+        return self.points.take(self.masses.cumsum()[:-1].searchsorted(rng.random(m), "right"), 0)
 
     def quantile(self, u: Floats) -> Floats:
         order = self.points[:, 0].argsort()
-        return self.points[order[self.masses[order].cumsum()[:-1].searchsorted(u)], 0]
+        return np.asarray(self.points[order[self.masses[order].cumsum()[:-1].searchsorted(u)], 0])
 
 
 @dataclass(frozen=True, repr=False)

@@ -11,7 +11,7 @@ import numpy as np
 from activelearn.algorithms.step import Algorithm, Step
 from activelearn.arrays import Floats
 from activelearn.experiments.progress import progress
-from activelearn.experiments.run import Data, run
+from activelearn.experiments.run import Data, Run, run
 from activelearn.inputs import whole
 
 Measure = Callable[[Step], float]
@@ -62,7 +62,7 @@ def _trial(
     budgets: list[int],
     seed: int,
 ) -> list[float]:
-    run_to = partial(run, algorithm, C, data, seed=seed, **options)
+    run_to: Callable[[int], Run] = partial(run, algorithm, C, data, seed=seed, **options)
     steps = map(run_to(max(budgets)).at, budgets) if anytime else (run_to(n).at(n) for n in budgets)
     errors, last, error = [], None, 0.0
     for step in steps:

@@ -92,7 +92,8 @@ class Finite(VersionSpace[Ints]):
 
     def _screen(self, X: Floats) -> Labels:
         counts = self.table.positives(self.alive, X)
-        return np.subtract(counts == len(self), counts == 0, dtype=np.int64)
+        votes: Labels = np.subtract(counts == len(self), counts == 0, dtype=np.int64)
+        return votes
 
     def _pick(self) -> Classifier:
         return self.classifiers[int(self.alive[len(self) // 2])]

@@ -49,7 +49,7 @@ class _Cone:
     @property
     def is_due(self) -> bool:
         """Whether V has shrunk enough, by about a third, to repay a new sieve."""
-        dim = self.X.shape[1]
+        dim: int = self.X.shape[1]
         return self.age >= 2 + dim + dim**2 // 8
 
     @property

@@ -75,7 +75,7 @@ class Intervals(VersionSpace[_Line]):
         forced = x[right] == X[:, 0]
         if runs == self.k:
             forced |= y[right - 1] == y[right]
-        return y[right] * forced
+        return np.where(forced, y[right], 0)
 
     def _pick(self) -> Classifier:
         x, y, _ = self._state

@@ -36,7 +36,7 @@ class _Box:
     def reach(self) -> tuple[Floats, Floats]:
         """How far each face can move out, alone, before it meets a negative."""
         below, above = self.negatives < self.lo, self.negatives > self.hi
-        facing = ((below | above).sum(axis=1) == 1)[:, None]
+        facing = ((below ^ above).sum(axis=1) == 1)[:, None]  # none, without a positive
         return (
             self.negatives.max(axis=0, where=below & facing, initial=-math.inf),
             self.negatives.min(axis=0, where=above & facing, initial=math.inf),

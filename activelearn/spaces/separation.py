@@ -69,31 +69,42 @@ def separate(rows: Floats, slack: Floats) -> Separation:
     >>> separate(rows, 1e-15 * abs(rows))
     Separation(normal=None, support=array([0, 2]))
     """
-    used, scaled = np.arange(len(rows)), rows
-    units, lengths = np.ones(rows.shape[1]), np.ones(len(rows))
-    best, best_count = Separation(np.zeros(rows.shape[1]), used), -1
-    # Nearly always the first pass ends with a proof. The later ones measure each coordinate in
-    # units of its own error, and leave out rows whose share of the combination may be noise.
-    for noise in (0.0, 1e-13, 1e-7, 0.0):
+    scaled, units, lengths = rows, np.ones(rows.shape[1]), np.ones(len(rows))
+    best, best_count = Separation(np.zeros(rows.shape[1]), np.arange(len(rows))), -1
+    # Nearly always the first pass ends with a proof. Later ones are for badly scaled rows.
+    for _ in range(3):
         shares = _nearest_to_origin(scaled)
-        active = shares.nonzero()[0]
-        support, weights = used[active], shares[active] / lengths[active]
-        if (np.abs(weights @ rows[support]) <= weights @ slack[support]).all():
+        support = shares.nonzero()[0]
+        weights = shares[support] / lengths[support]
+        if _cancels(weights, rows[support], slack[support]):
             return Separation(None, support)
-        normal = np.linalg.lstsq(scaled[active], np.ones(len(active)), rcond=EPS)[0] / units
+        normal = np.linalg.lstsq(scaled[support], np.ones(len(support)), rcond=EPS)[0] / units
         satisfied = rows @ normal > slack @ np.abs(normal)
         if satisfied.all():
             return Separation(normal, support)
         if satisfied.sum() > best_count:
             best, best_count = Separation(normal, support), satisfied.sum()
-        solid = shares[active] > noise
-        used = support[solid] if noise else used
-        units = weights[solid] @ slack[support[solid]]
-        units = np.where(units > 0, units, units.max()) / units.max()
-        scaled = rows[used] / np.maximum(units, 1e-100)
-        lengths = _lengths(scaled)
-        scaled /= lengths[:, None]
+        # Ties leave rows in the combination whose tiny shares are only noise. Try without them.
+        for noise in (1e-13, 1e-10, 1e-7):
+            solid = shares[support] > noise
+            few = support[solid]
+            part, _, sizes = _in_units_of(weights[solid] @ slack[few], rows[few])
+            if _cancels(_nearest_to_origin(part) / sizes, rows[few], slack[few]):
+                return Separation(None, few)
+        scaled, units, lengths = _in_units_of(weights @ slack[support], rows)
     return best
+
+
+def _cancels(weights: Floats, rows: Floats, slack: Floats) -> bool:
+    """Whether the combination is zero to within the error of each coordinate."""
+    return bool((np.abs(weights @ rows) <= weights @ slack).all())
+
+
+def _in_units_of(errors: Floats, rows: Floats) -> tuple[Floats, Floats, Floats]:
+    """Unit rows with each coordinate measured by its own error; the units; the old lengths."""
+    units = np.where(errors > 0, errors / max(errors.max(), 1e-300), 1).clip(1e-100)
+    lengths = _lengths(rows / units)
+    return rows / units / lengths[:, None], units, lengths
 
 
 def _nearest_to_origin(rows: Floats) -> Floats:

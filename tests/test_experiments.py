@@ -1,0 +1,86 @@
+import math
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+import nbformat
+import numpy as np
+import pytest
+from nbclient import NotebookClient
+
+import activelearn as al
+from activelearn.experiments import progress
+
+C, LINE = al.Thresholds(), al.Problem(al.Uniform(), al.Threshold(0.5))
+
+
+def worst(step):
+    return min(0.5, max(abs(end - 0.5) for end in step.V.ends))
+
+
+def test_the_interval_for_passive_learning_covers_the_exact_label_complexity():
+    exact = next(m for m in range(999) if 2 * 0.95**m - 0.9**m <= 0.2)
+    results = [
+        al.label_complexity(al.passive, C, LINE, 0.05, 0.2, 60, seed, measure=worst)
+        for seed in range(30)
+    ]
+    assert sum(result.low <= exact <= result.high for result in results) >= 26
+    assert np.mean([result.estimate for result in results]) == pytest.approx(exact, rel=0.08)
+    assert np.mean([result.high - result.low for result in results]) < 0.6 * exact
+
+
+def test_label_complexity_is_the_budget_after_the_last_bad_one():
+    @al.anytime
+    def relapsing(C, oracle):
+        while oracle.t < oracle.n:
+            oracle.request(oracle.take(1)[0])
+            yield al.Step(C, al.Threshold(0.5 if oracle.t in (3, 4) or oracle.t > 11 else 0))
+
+    result = al.label_complexity(relapsing, C, LINE, 0.1, 0.1, trials=50)
+    assert (result.low, result.estimate, result.high) == (12, 12, 12)
+
+
+def test_label_complexity_admits_what_it_cannot_find():
+    assert al.label_complexity(al.cal, C, LINE, 0.01, 0.05, trials=20).high == math.inf
+    never = al.label_complexity(al.passive, C, LINE, 1e-9, 0.05, trials=20, max_labels=100)
+    assert (never.estimate, never.low) == (math.inf, 101)
+    assert repr(never).startswith("Λ > 100")
+    with pytest.raises(ValueError, match="target's own error"):
+        al.label_complexity(
+            al.cal, C, al.Problem(al.Uniform(), LINE.target, al.Flip(0.2)), 0.1, 0.1
+        )
+
+
+def test_one_run_of_an_anytime_algorithm_gives_the_curve_of_separate_runs():
+    both = {"once": al.cal, "afresh": lambda C, oracle: al.cal(C, oracle)}
+    result = al.curves(both, C, LINE, n=[0, 3, 20, 150], trials=10)
+    assert np.array_equal(result.errors["once"], result.errors["afresh"])
+    assert len(set(result.errors["once"][:, 2])) == 10
+
+
+def test_a_process_pool_changes_no_result():
+    with ProcessPoolExecutor(2, get_context("spawn")) as executor:
+        shared = al.curves(al.cal, C, LINE, 20, trials=6, executor=executor)
+    assert np.array_equal(shared.errors["cal"], al.curves(al.cal, C, LINE, 20, 6).errors["cal"])
+
+
+def test_a_terminal_shows_a_bar_and_erases_it(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "DELAY", 0)
+    al.curves(al.cal, C, LINE, 5, trials=3)
+    assert not capsys.readouterr().err
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    al.curves(al.cal, C, LINE, 5, trials=3)
+    *shown, last, after = capsys.readouterr().err.split("\r")
+    assert "0/3" in "".join(shown)
+    assert not (last + after).strip()
+
+
+def test_a_bar_leaves_no_trace_in_a_notebook():
+    work = "_ = list(progress.progress(range(3), 3, 'bar'))"
+    cells = [
+        f"from activelearn.experiments import progress\nprogress.DELAY = 0\n{work}",
+        f"get_ipython().kernel.get_parent()['content']['allow_stdin'] = True\n{work}",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    batch, live = NotebookClient(notebook, kernel_name="python3").execute().cells
+    assert batch.outputs == []
+    assert [output.data for output in live.outputs] == [{}]  # shown, then emptied
