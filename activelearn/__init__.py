@@ -34,15 +34,27 @@ from activelearn.spaces.halfspaces import Halfspaces
 from activelearn.spaces.intervals import Intervals
 from activelearn.spaces.rectangles import Rectangles
 from activelearn.spaces.thresholds import Thresholds
+from activelearn.theory.disagreement import Ball, ball, disagreement_coefficient
+from activelearn.theory.size import diameter, dis_mass, worst_error
+from activelearn.theory.vc import (
+    Shattering,
+    empirical_error,
+    find_shattered,
+    labellings,
+    largest_shattered,
+    shatters,
+)
 
 if TYPE_CHECKING:
     from activelearn import plots
+    from activelearn.theory import bounds
     from activelearn.theory.checker import FalseStep, check
 
 __version__ = "0.1.0"
 
 __all__ = [
     "AtMost",
+    "Ball",
     "Curves",
     "Discrete",
     "EmptyVersionSpace",
@@ -65,6 +77,7 @@ __all__ = [
     "Rectangle",
     "Rectangles",
     "Run",
+    "Shattering",
     "Sphere",
     "Step",
     "Threshold",
@@ -72,20 +85,31 @@ __all__ = [
     "Uniform",
     "VersionSpace",
     "anytime",
+    "ball",
     "binary_search",
+    "bounds",
     "cal",
     "check",
     "curves",
+    "diameter",
+    "dis_mass",
+    "disagreement_coefficient",
     "distance",
+    "empirical_error",
+    "find_shattered",
     "label_complexity",
+    "labellings",
+    "largest_shattered",
     "passive",
     "plots",
     "run",
     "sauer",
+    "shatters",
+    "worst_error",
 ]
 
 # These need SymPy or matplotlib, which load on first use.
-_LAZY_MODULES = {"plots": "plots"}
+_LAZY_MODULES = {"bounds": "theory.bounds", "plots": "plots"}
 _LAZY_NAMES = {"check": "theory.checker", "FalseStep": "theory.checker"}
 
 

@@ -30,7 +30,8 @@ class Estimate(float):
         return cls(float(np.mean(draws)), stderr)
 
     def __repr__(self) -> str:
-        return f"{float(self):.4g} ± {self.stderr:.1g} ({self.note})"
+        spread = f" ± {self.stderr:.1g}" if self.stderr else ""
+        return f"{float(self):.4g}{spread} ({self.note})"
 
 
 class AtMost(int):

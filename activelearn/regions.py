@@ -23,7 +23,7 @@ class Slab:
 
 
 @dataclass(frozen=True)
-class Ball:
+class Enclosure:
     """A ball that contains every point that a marginal can produce."""
 
     centre: Floats

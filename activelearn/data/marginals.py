@@ -11,7 +11,7 @@ from scipy import special
 
 from activelearn.arrays import Floats
 from activelearn.inputs import as_points, as_weights, whole
-from activelearn.regions import Ball, Boxes, Region, Slab
+from activelearn.regions import Boxes, Enclosure, Region, Slab
 
 FINEST_SLAB = 1e-11  # in a thinner slab, rounding starts to decide which side a point is on
 
@@ -34,7 +34,7 @@ class Marginal(ABC):
         """m independent points, as an (m, dim) array."""
 
     @property
-    def support(self) -> Ball | None:
+    def support(self) -> Enclosure | None:
         """A ball that holds every point, if there is one."""
         return None
 
@@ -64,8 +64,8 @@ class Uniform(Marginal):
         return rng.random((m, self.dim))
 
     @property
-    def support(self) -> Ball:
-        return Ball(np.full(self.dim, 0.5), self.dim**0.5 / 2)
+    def support(self) -> Enclosure:
+        return Enclosure(np.full(self.dim, 0.5), self.dim**0.5 / 2)
 
     def cdf(self, x: Floats) -> Floats:
         return np.clip(x, 0.0, 1.0)
@@ -120,8 +120,8 @@ class Sphere(Marginal):
         return _unit(rng.standard_normal((m, self.dim)))
 
     @property
-    def support(self) -> Ball:
-        return Ball(np.zeros(self.dim), 1.0)
+    def support(self) -> Enclosure:
+        return Enclosure(np.zeros(self.dim), 1.0)
 
     def band(self, t: float) -> float:
         """P(0 ≤ X₁ ≤ t), negated for t < 0. X₁² has the law Beta(1/2, (dim - 1)/2)."""

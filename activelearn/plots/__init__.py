@@ -3,7 +3,7 @@
 from activelearn.plots.learning_curves import curves
 from activelearn.plots.listing import source
 from activelearn.plots.sliders import Slider, slider, step_through
-from activelearn.plots.style import COLOURS, SERIES, figure, legend
+from activelearn.plots.style import COLOURS, SERIES, figure, legend, tint
 from activelearn.plots.version_spaces import classifier, examples, step, version_space
 
 __all__ = [
@@ -19,5 +19,6 @@ __all__ = [
     "source",
     "step",
     "step_through",
+    "tint",
     "version_space",
 ]

@@ -18,7 +18,7 @@ LINE_HEIGHT = 1.9
 PLANE_HEIGHT = 4.8
 
 
-def version_space(V: Space, ax: Axes | None = None, limits: Any = None, pixels: int = 300) -> Axes:
+def version_space(V: Space, ax: Axes | None = None, limits: Any = None, pixels: int = 400) -> Axes:
     """Shade DIS(V) and the two regions where V agrees, and mark the examples that made V.
 
     `limits` is (low, high), or one such pair per feature; by default it spans the examples.
@@ -37,7 +37,7 @@ def version_space(V: Space, ax: Axes | None = None, limits: Any = None, pixels: 
     extent = (*box[0], *(box[1] if len(box) == 2 else (-1, 1)))
     ax.imshow(
         votes, ListedColormap(list(shades.values())), vmin=-1, vmax=1, origin="lower",
-        extent=extent, aspect="auto", interpolation="bilinear", interpolation_stage="rgba",
+        extent=extent, aspect="auto", interpolation="nearest",
     )  # fmt: skip
     for label, shade in shades.items():
         ax.fill([], [], color=shade, label=label)

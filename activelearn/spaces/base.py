@@ -9,7 +9,7 @@ import numpy as np
 
 from activelearn.arrays import Classifier, Floats, Labels, Mask
 from activelearn.inputs import as_examples, as_points, as_weights, predict, whole
-from activelearn.regions import Ball, Region
+from activelearn.regions import Enclosure, Region
 from activelearn.spaces.history import History
 
 if TYPE_CHECKING:
@@ -151,7 +151,7 @@ class VersionSpace(ABC, Generic[State]):
                 return int(row)
         return None
 
-    def cover(self, support: Ball | None) -> Region | None:
+    def cover(self, support: Enclosure | None) -> Region | None:
         """A simple region that contains DIS(V) ∩ support, if one is known."""
         return None
 

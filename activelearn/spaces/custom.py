@@ -68,7 +68,7 @@ class HypothesisClass(VersionSpace[_Fit | None]):
 
     def _pick(self) -> Classifier:
         if self._state is None or not callable(self._state.answer):
-            return _Consensus(self)
+            return Consensus(self)
         X, y, h = self._state
         wrong = np.flatnonzero(predict(h, X) != y)
         if len(wrong):
@@ -88,7 +88,9 @@ def _fits(answer: Any) -> bool:
 
 
 @dataclass(frozen=True)
-class _Consensus:
+class Consensus:
+    """Follows V where V agrees and says -1 elsewhere. It need not be a member of V."""
+
     V: Space
 
     def __call__(self, X: Any) -> Labels:

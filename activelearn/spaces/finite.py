@@ -7,7 +7,7 @@ import numpy as np
 from activelearn.arrays import Classifier, Floats, Ints, Labels
 from activelearn.classifiers import Shape
 from activelearn.inexact import AtMost
-from activelearn.regions import Ball, Boxes
+from activelearn.regions import Boxes, Enclosure
 from activelearn.spaces.base import VersionSpace
 from activelearn.spaces.tables import LineTable, interiors, table_of
 
@@ -73,7 +73,7 @@ class Finite(VersionSpace[Ints]):
     def scan_cap(self) -> int:
         return min(super().scan_cap, 10**9 // max(1, len(self)))
 
-    def cover(self, support: Ball | None) -> Boxes | None:
+    def cover(self, support: Enclosure | None) -> Boxes | None:
         if not isinstance(self.table, LineTable):
             return None
         cuts = self.table.cuts(self.alive)

@@ -10,7 +10,7 @@ import numpy as np
 from activelearn.arrays import Classifier, Floats, Labels
 from activelearn.classifiers import Halfspace
 from activelearn.inputs import whole
-from activelearn.regions import Ball, Slab
+from activelearn.regions import Enclosure, Slab
 from activelearn.spaces.base import UNKNOWN, VersionSpace
 from activelearn.spaces.counting import sauer
 from activelearn.spaces.halfspace_erm import best_halfspace_labels
@@ -85,7 +85,7 @@ class Halfspaces(VersionSpace[_Cone]):
     def is_settled(self) -> bool:
         return self.is_empty or (self.vc_dim == 1 and len(self._state.y) > 0)
 
-    def cover(self, support: Ball | None) -> Slab | None:
+    def cover(self, support: Enclosure | None) -> Slab | None:
         sieve = self._state.sieve
         return sieve.slab(support) if sieve and support else None
 

@@ -10,7 +10,7 @@ import numpy as np
 from activelearn.arrays import Classifier, Floats, Labels, halfway
 from activelearn.classifiers import Interval, IntervalUnion, pieces_of
 from activelearn.inputs import whole
-from activelearn.regions import Ball, Boxes
+from activelearn.regions import Boxes, Enclosure
 from activelearn.spaces.base import VersionSpace
 from activelearn.spaces.counting import sauer
 
@@ -46,9 +46,14 @@ class Intervals(VersionSpace[_Line]):
     def is_empty(self) -> bool:
         return self._state.runs > self.k
 
-    def cover(self, support: Ball | None) -> Boxes:
-        x, y, runs = self._state
-        if runs < self.k:
+    @property
+    def has_spare(self) -> bool:
+        """Whether the examples need fewer than k intervals."""
+        return self._state.runs < self.k
+
+    def cover(self, support: Enclosure | None) -> Boxes:
+        x, y, _ = self._state
+        if self.has_spare:
             return Boxes(x[:1, None], x[-1:, None])
         mixed = y[:-1] != y[1:]
         return Boxes(x[:-1][mixed, None], x[1:][mixed, None])

@@ -12,7 +12,7 @@ from activelearn.arrays import Classifier, Floats, Labels, chunks, halfway, sign
 from activelearn.classifiers import Rectangle, in_box
 from activelearn.inexact import AtMost
 from activelearn.inputs import whole
-from activelearn.regions import Ball, Boxes
+from activelearn.regions import Boxes, Enclosure
 from activelearn.spaces.base import VersionSpace
 from activelearn.spaces.counting import sauer
 from activelearn.spaces.intervals import best_runs
@@ -67,7 +67,7 @@ class Rectangles(VersionSpace[_Box]):
     def is_empty(self) -> bool:
         return self._state.holds_negative
 
-    def cover(self, support: Ball | None) -> Boxes | None:
+    def cover(self, support: Enclosure | None) -> Boxes | None:
         box = self._state
         if box.lo[0] > box.hi[0]:
             return None

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
 from activelearn.arrays import Floats, Labels, chunks
-from activelearn.regions import Ball, Slab
+from activelearn.regions import Enclosure, Slab
 from activelearn.spaces.base import UNKNOWN
 from activelearn.spaces.separation import ARITHMETIC, Frame, nonnegative_solve
 
@@ -112,7 +112,7 @@ class Sieve:
             votes[part] = np.select(cases, [1, -1, 0], UNKNOWN)
         return votes
 
-    def slab(self, support: Ball) -> Slab | None:
+    def slab(self, support: Enclosure) -> Slab | None:
         """A slab that contains every point of the ball that the box leaves in doubt."""
         matrix, offset = self._map
         at_centre = matrix @ (support.centre - self.frame.centre) + offset[:, 0]

@@ -7,7 +7,7 @@ import numpy as np
 
 from activelearn.arrays import Classifier, Floats, Labels, halfway, signs
 from activelearn.classifiers import Threshold
-from activelearn.regions import Ball, Boxes
+from activelearn.regions import Boxes, Enclosure
 from activelearn.spaces.base import VersionSpace
 
 
@@ -37,7 +37,7 @@ class Thresholds(VersionSpace[tuple[float, float]]):
         lo, hi = self.ends
         return lo >= hi
 
-    def cover(self, support: Ball | None) -> Boxes:
+    def cover(self, support: Enclosure | None) -> Boxes:
         lo, hi = self.ends
         return Boxes(np.array([[lo]]), np.array([[hi]]))
 

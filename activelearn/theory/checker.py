@@ -8,6 +8,7 @@ import mpmath
 import numpy as np
 import sympy as sp
 
+from activelearn.theory.bound import latex
 from activelearn.theory.signs import Domain, proves_at_most, proves_equal
 
 SAMPLES = 400
@@ -35,7 +36,7 @@ class Checked:
         return f"{self.claim}   [{self.verdict}]"
 
     def _repr_latex_(self) -> str:
-        claim = sp.latex(self.claim, ln_notation=True)
+        claim = latex(self.claim)
         return rf"$\displaystyle {claim} \qquad \text{{[{self.verdict}]}}$"
 
 

@@ -1,0 +1,248 @@
+"""How far from the target one must go to dispute each point.
+
+The reach of x is the least r with x ∈ DIS(B(f, r)). Its distribution function is
+Δ(r) = P(DIS(B(f, r))), so the ball's region of disagreement and θ both follow from it.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from activelearn.arrays import Classifier, Floats, chunks
+from activelearn.classifiers import Halfspace, Interval, Rectangle, Threshold
+from activelearn.data.distance import distance, line_differences
+from activelearn.data.marginals import Discrete, Marginal, Sphere
+from activelearn.data.problem import Problem
+from activelearn.inexact import Estimate
+from activelearn.inputs import predict
+from activelearn.spaces.base import Space
+from activelearn.spaces.custom import HypothesisClass
+from activelearn.spaces.finite import Finite
+from activelearn.spaces.halfspaces import Halfspaces
+from activelearn.spaces.intervals import Intervals
+from activelearn.spaces.rectangles import Rectangles
+from activelearn.spaces.thresholds import Thresholds
+from activelearn.theory.members import LOW, cells, disputed_points, member_of
+
+SAMPLES = 40_000
+MEMBERS_PER_SCALE = 120
+MAX_ATOMS = 2000  # for an infinite class, each atom costs an ERM
+MAX_ESTIMATED_MEMBERS = 20_000
+
+
+class Reach(ABC):
+    """The reach of points, for one class, target and marginal."""
+
+    @abstractmethod
+    def of(self, X: Floats) -> Floats:
+        """The reach of each point."""
+
+    @abstractmethod
+    def mass(self, r: float) -> float:
+        """Δ(r)."""
+
+    @abstractmethod
+    def theta(self, r0: float) -> float:
+        """The supremum of Δ(r)/r over r > r0."""
+
+    def diameter(self, r: float) -> float | None:
+        """diam(B(f, r)), if a formula is known."""
+        return None
+
+
+@dataclass(frozen=True)
+class _Line(Reach):
+    """Thresholds and unions of intervals, in quantiles: move an end, or free a spare interval."""
+
+    marginal: Marginal
+    ends: Floats
+    spare: float  # the price of an interval to put anywhere; infinite for thresholds
+
+    def _segments(self) -> tuple[Floats, Floats]:
+        """The lengths between the ends, and from how many sides each can be entered."""
+        lengths = np.diff([0, *self.ends, 1])
+        sides = np.full(len(lengths), 2.0)
+        sides[[0, -1]] = 1
+        return lengths, sides
+
+    def of(self, X: Floats) -> Floats:
+        u = self.marginal.cdf(X)
+        inside = self.ends.searchsorted(u[:, 0]) % 2 == 1
+        # A single point is an interval, but a hole must have some width, and so costs more.
+        anywhere = np.where(inside, math.nextafter(self.spare, math.inf), self.spare)
+        return np.minimum(np.abs(u - self.ends).min(axis=1, initial=math.inf), anywhere)
+
+    def mass(self, r: float) -> float:
+        lengths, sides = self._segments()
+        reached = np.minimum(sides * r, lengths)
+        if r == self.spare:
+            reached[::2] = lengths[::2]
+        return 1.0 if r > self.spare else float(reached.sum())
+
+    def theta(self, r0: float) -> float:
+        if r0 >= self.spare:
+            return 1 / r0 if r0 else math.inf
+        lengths, sides = self._segments()
+        # Below the jump to 1, Δ is concave, so Δ(r)/r is largest at the smallest r.
+        return max(self.mass(r0) / r0 if r0 else float(sides @ (lengths > 0)), 1 / self.spare)
+
+    def diameter(self, r: float) -> float | None:
+        if self.spare == math.inf:
+            return self.mass(r)
+        return 2 * r if 2 * r <= self._segments()[0].max() and r <= self.spare / 2 else None
+
+
+@dataclass(frozen=True)
+class _OnSphere(Reach):
+    """Halfspaces through the origin: distance is the angle over π."""
+
+    sphere: Sphere
+    w: Floats
+
+    def of(self, X: Floats) -> Floats:
+        height = X @ self.w
+        across = np.linalg.norm(X - np.outer(height, self.w), axis=1)
+        return np.where(X.any(axis=1), np.arctan2(np.abs(height), across) / np.pi, np.inf)
+
+    def mass(self, r: float) -> float:
+        return 2 * self.sphere.band(math.sin(math.pi * min(r, 0.5)))
+
+    def theta(self, r0: float) -> float:
+        if r0 > 1e-100:  # Δ is concave
+            return self.mass(r0) / r0
+        return float(2 * math.pi / special.beta(0.5, (self.sphere.dim - 1) / 2))
+
+    def diameter(self, r: float) -> float:
+        return min(2 * r, 1.0)
+
+
+class _Listed(Reach):
+    """The reach of finitely many points that carry all the mass."""
+
+    def __init__(self, of: Callable[[Floats], Floats], X: Floats, masses: Floats) -> None:
+        self._of, self.reach, self.masses = of, of(X), masses
+
+    def of(self, X: Floats) -> Floats:
+        return self._of(X)
+
+    def mass(self, r: float) -> float:
+        return float(self.masses @ (self.reach <= r * (1 + 1e-12)))  # sums of masses are rounded
+
+    def best_radius(self, r0: float) -> float:
+        """Δ is a step function, so Δ(r)/r peaks at a step or as r falls to r0."""
+        order = self.reach.argsort()
+        radii, totals = np.maximum(self.reach[order], r0), self.masses[order].cumsum()
+        return float(radii[(totals / radii.clip(1e-300)).argmax()])
+
+    def theta(self, r0: float) -> float:
+        r = self.best_radius(r0)
+        return self.mass(r) / r if r else (math.inf if self.mass(0) else 0.0)
+
+
+class _Sampled(_Listed):
+    """Some members stand for the class, and samples for the marginal. Both steps err low."""
+
+    def __init__(self, C: Space, problem: Problem, rng: np.random.Generator) -> None:
+        members, f = near_members(C, problem, rng), problem.target
+        weights = np.full(SAMPLES, 1 / SAMPLES)
+        test, first, second = (problem.marginal.draw(SAMPLES, rng) for _ in range(3))
+        seen = _distances(members, f, test, weights)
+        # Three standard errors up: the nearest of many members would otherwise look too near.
+        padded = np.minimum(seen + 3 * np.sqrt(seen / SAMPLES) + 9 / SAMPLES, 1)
+        among, cap = _reach_among(members, padded), math.inf
+        if isinstance(C, Rectangles) and f in C and not len(C.examples[1]):
+            # Single points are rectangles, of which no finite list can show the effect.
+            volume = distance(f, Rectangle.empty(C.dim), problem.marginal)
+            cap = volume + 3 * getattr(volume, "stderr", 0)
+        super().__init__(lambda X: np.minimum(among(X), cap), first, weights)
+        self._chooser = _Listed(self._of, second, weights)
+
+    def mass(self, r: float) -> Estimate:
+        share = Estimate.mean((self.reach <= r).astype(float))
+        return Estimate(share, share.stderr, LOW)
+
+    def theta(self, r0: float) -> float:
+        r = self._chooser.best_radius(r0)  # on other points, so that noise is not maximised
+        share = self.mass(r)
+        return Estimate(share / r, share.stderr / r, LOW) if r else math.inf
+
+
+def reach_of(C: Space, problem: Problem, seed: int) -> Reach:
+    """The exact reach where it is known, and otherwise one that is estimated."""
+    f, marginal = problem.target, problem.marginal
+    if not isinstance(C, Finite) and not len(C.examples[1]) and f in C:
+        pieces = line_differences(f, Interval.empty(), marginal)
+        if pieces is not None and isinstance(f, Threshold) and isinstance(C, Thresholds):
+            return _Line(marginal, pieces[0, :1], math.inf)
+        if pieces is not None and isinstance(C, Intervals):
+            # Pieces and gaps that hold no mass are as good as absent.
+            values, counts = np.unique(pieces, return_counts=True)
+            ends = values[counts % 2 == 1]
+            return _Line(marginal, ends, np.diff(ends).min() if len(ends) == 2 * C.k else 0.0)
+        on_sphere = isinstance(C, Halfspaces) and not C.affine
+        if on_sphere and isinstance(marginal, Sphere) and isinstance(f, Halfspace):
+            return _OnSphere(marginal, np.array(f.w) / np.linalg.norm(f.w))
+    if isinstance(C, Finite) and (exact := cells(C, marginal, f)) is not None:
+        return _Listed(_reach_among(C, _distances(C, f, *exact)), *exact)
+    if isinstance(marginal, Discrete) and not isinstance(C, HypothesisClass):
+        return _Listed(_reach_by_erm(C, f, marginal), marginal.points, marginal.masses)
+    return _Sampled(C, problem, np.random.default_rng(seed))
+
+
+def _distances(C: Finite, f: Classifier, X: Floats, masses: Floats) -> Floats:
+    truth = predict(f, X) > 0
+    parts = chunks(len(C), len(X))
+    return np.concatenate([(C.table.matrix(C.alive[p], X) != truth) @ masses for p in parts])
+
+
+def _reach_among(C: Finite, distances: Floats) -> Callable[[Floats], Floats]:
+    order = distances.argsort(kind="stable")
+
+    def reach(X: Floats) -> Floats:
+        # A point is first disputed by the nearest member that differs there from the nearest.
+        result, open_ = np.full(len(X), np.inf), np.arange(len(X))
+        nearest = C.table.matrix(C.alive[order[:1]], X)
+        for part in chunks(len(C), len(X)):
+            differs = C.table.matrix(C.alive[order[part]], X[open_]) != nearest[:, open_]
+            found = differs.any(axis=0)
+            result[open_[found]] = distances[order[part]][differs[:, found].argmax(axis=0)]
+            open_ = open_[~found]
+        return result
+
+    return reach
+
+
+def _reach_by_erm(C: Space, f: Classifier, marginal: Discrete) -> Callable[[Floats], Floats]:
+    atoms, masses = marginal.points, marginal.masses
+    if len(atoms) > MAX_ATOMS:
+        raise ValueError(f"{C!r} takes up to {MAX_ATOMS} atoms; with more, use discretize(steps).")
+    truth = predict(f, atoms)
+
+    def nearest(V: Space) -> float:
+        if V.is_empty:
+            return math.inf
+        return float(masses @ (predict(V.erm(atoms, truth, masses), atoms) != truth))
+
+    return lambda X: np.array([max(nearest(C.restrict(x[None], y)) for y in (1, -1)) for x in X])
+
+
+def near_members(C: Space, problem: Problem, rng: np.random.Generator) -> Finite:
+    """Members at all distances from the target, which fit it on 1, 2, 4, … points but one."""
+    if isinstance(C, Finite):
+        size = min(len(C), MAX_ESTIMATED_MEMBERS)
+        return C.keep(np.sort(rng.choice(C.alive, size, replace=False)))
+    f, marginal = problem.target, problem.marginal
+    members = [f] if f in C else []
+    for size in 2 ** np.arange(11):
+        for _ in range(8):
+            X = marginal.draw(size, rng)
+            V = C.restrict(X, predict(f, X))
+            doubtful = disputed_points(V, marginal, 400, rng)[0] if not V.is_empty else X[:0]
+            doubtful = doubtful[: MEMBERS_PER_SCALE // 8]
+            for x, y in zip(doubtful, predict(f, doubtful), strict=True):
+                members.append(member_of(V.restrict(x[None], -y)))
+    return Finite(members or [C.pick()])
