@@ -10,17 +10,21 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from activelearn.algorithms.batch_cal import batch_cal
 from activelearn.algorithms.binary_search import binary_search
 from activelearn.algorithms.cal import cal
 from activelearn.algorithms.passive import passive
+from activelearn.algorithms.robust_cal import robust_cal
+from activelearn.algorithms.rules import Epoch, LectureRule, RuleA, RuleB
 from activelearn.algorithms.step import Step, anytime
 from activelearn.classifiers import Halfspace, Interval, IntervalUnion, Rectangle, Threshold
 from activelearn.data.distance import distance
 from activelearn.data.marginals import Discrete, Marginal, Sphere, Uniform
-from activelearn.data.noise import Flip
+from activelearn.data.noise import Flip, Tsybakov
 from activelearn.data.oracle import Oracle
 from activelearn.data.pool import Pool
 from activelearn.data.problem import Problem
+from activelearn.data.sample import Sample
 from activelearn.data.streams import Reason
 from activelearn.experiments.curves import Curves, curves
 from activelearn.experiments.label_complexity import LabelComplexity, label_complexity
@@ -35,7 +39,9 @@ from activelearn.spaces.intervals import Intervals
 from activelearn.spaces.rectangles import Rectangles
 from activelearn.spaces.thresholds import Thresholds
 from activelearn.theory.disagreement import Ball, ball, disagreement_coefficient
+from activelearn.theory.rademacher import empirical_diameter, rademacher, u_hat, u_hat_epoch
 from activelearn.theory.size import diameter, dis_mass, worst_error
+from activelearn.theory.tsybakov import TsybakovFit, fit_tsybakov, minimal_set
 from activelearn.theory.vc import (
     Shattering,
     empirical_error,
@@ -58,6 +64,7 @@ __all__ = [
     "Curves",
     "Discrete",
     "EmptyVersionSpace",
+    "Epoch",
     "Estimate",
     "FalseStep",
     "Finite",
@@ -69,6 +76,7 @@ __all__ = [
     "IntervalUnion",
     "Intervals",
     "LabelComplexity",
+    "LectureRule",
     "Marginal",
     "Oracle",
     "Pool",
@@ -76,16 +84,22 @@ __all__ = [
     "Reason",
     "Rectangle",
     "Rectangles",
+    "RuleA",
+    "RuleB",
     "Run",
+    "Sample",
     "Shattering",
     "Sphere",
     "Step",
     "Threshold",
     "Thresholds",
+    "Tsybakov",
+    "TsybakovFit",
     "Uniform",
     "VersionSpace",
     "anytime",
     "ball",
+    "batch_cal",
     "binary_search",
     "bounds",
     "cal",
@@ -95,16 +109,23 @@ __all__ = [
     "dis_mass",
     "disagreement_coefficient",
     "distance",
+    "empirical_diameter",
     "empirical_error",
     "find_shattered",
+    "fit_tsybakov",
     "label_complexity",
     "labellings",
     "largest_shattered",
+    "minimal_set",
     "passive",
     "plots",
+    "rademacher",
+    "robust_cal",
     "run",
     "sauer",
     "shatters",
+    "u_hat",
+    "u_hat_epoch",
     "worst_error",
 ]
 

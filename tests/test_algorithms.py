@@ -31,7 +31,7 @@ def test_points_sorted_on_demand_have_the_law_of_a_sorted_sample(monkeypatch):
         return [LINE.error(al.run(al.binary_search, C, LINE, 7, seed).h) for seed in seeds]
 
     drawn = errors(range(500))
-    monkeypatch.setattr("activelearn.data.streams.MAX_SORTED", 0)
+    monkeypatch.setattr("activelearn.data.problem_stream.MAX_SORTED", 0)
     assert stats.ks_2samp(drawn, errors(range(500, 1000))).pvalue > 1e-3
     assert al.run(al.binary_search, C, LINE, 200).stopped == "floating-point resolution"
 

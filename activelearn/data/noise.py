@@ -24,3 +24,36 @@ class Flip:
     def eta(self, clean: Labels) -> Floats:
         """P(Y = +1) at points to which the target gives these labels."""
         return np.where(clean > 0, 1.0 - self.rate, self.rate)
+
+
+@dataclass(frozen=True)
+class Tsybakov:
+    """Labels that fade into coin flips at the target threshold z, faster for larger κ.
+
+    η(x) = 1/2 + (c/2) sign(x - z) |x - z|^(κ - 1), with x and z read as quantiles of the
+    marginal. A threshold at distance r from z has excess error c r^κ / κ, so thresholds satisfy
+    Tsybakov's condition with this κ and with `mu`. κ = 1 is `Flip((1 - c) / 2)`.
+
+    >>> Tsybakov(kappa=2, c=2).mu
+    2.0
+    """
+
+    kappa: float
+    c: float = 1
+
+    def __post_init__(self) -> None:
+        real(self.kappa, "kappa", 1, 100)
+        real(self.c, "c", 1e-100, 1e100)
+
+    @property
+    def mu(self) -> float:
+        """The least μ for thresholds, when z is inside the support: 2 (κ/c)^(1/κ)."""
+        return float(2 * (self.kappa / self.c) ** (1 / self.kappa))
+
+    def eta(self, clean: Labels, offsets: Floats) -> Floats:
+        """P(Y = +1) at these offsets from z, to which the target gives these labels."""
+        return 0.5 + self.c / 2 * clean * np.abs(offsets) ** (self.kappa - 1)
+
+    def cost(self, offsets: Floats) -> Floats:
+        """The integral of |2η - 1| from z to each offset, negative to the left of z."""
+        return self.c / self.kappa * np.sign(offsets) * np.abs(offsets) ** self.kappa

@@ -1,10 +1,12 @@
 """The only way from an algorithm to a label."""
 
+from itertools import groupby
 from typing import Any, overload
 
 import numpy as np
 
 from activelearn.arrays import Floats, Ints, Labels
+from activelearn.data.sample import Sample
 from activelearn.data.streams import MAX_POSITION, Ranked, Reason, Stop, Stream
 from activelearn.inputs import whole
 from activelearn.spaces.base import Space
@@ -26,7 +28,7 @@ class Oracle:
         """Randomness for the algorithm's own use."""
         self._stream = stream
         self._paid = np.zeros(0, dtype=bool)
-        self._sales: list[Ints] = []
+        self._sales: list[Ints | Sample] = []
 
     @property
     def m(self) -> int:
@@ -82,6 +84,26 @@ class Oracle:
         self.t += len(new)
         return labels if np.ndim(tickets) else int(labels[0])
 
-    def bought(self) -> tuple[Ints, Floats, Labels]:
-        """The positions, coordinates and labels of everything bought, in order."""
-        return self._stream.reveal(np.concatenate([np.empty(0, dtype=np.int64), *self._sales]))
+    def request_in(self, V: Space, until: int) -> Sample:
+        """Buy every label in DIS(V) until that many points have gone by, or the budget ends."""
+        if V.is_settled:
+            raise Stop(Reason.AGREEMENT)
+        found = self._stream.all_in(V, whole(until, "until"), self.n - self.t)
+        if not isinstance(found, Sample):
+            return Sample(self._stream.reveal(found)[1], self.request(found), np.ones_like(found))
+        self._sales.append(found)
+        self.t += int(found.counts.sum())
+        return found
+
+    def bought(self) -> tuple[Ints, Floats, Labels, Ints]:
+        """The positions, coordinates, labels and counts of all that was bought, in order."""
+        parts = []
+        sales = [np.empty(0, dtype=np.int64), *self._sales]
+        for counted, group in groupby(sales, lambda sale: isinstance(sale, Sample)):
+            if counted:
+                parts += [(np.full(len(y), -1), X, y, counts) for X, y, counts in group]
+            else:
+                tickets = np.concatenate(list(group))
+                parts.append((*self._stream.reveal(tickets), np.ones_like(tickets)))
+        positions, X, y, counts = map(np.concatenate, zip(*parts, strict=True))
+        return positions, X, y, counts

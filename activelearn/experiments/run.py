@@ -8,8 +8,10 @@ from activelearn.algorithms.step import Algorithm, Step
 from activelearn.arrays import Classifier, Floats, Ints, Labels
 from activelearn.data.oracle import Oracle
 from activelearn.data.pool import Pool
+from activelearn.data.pool_stream import PoolStream
 from activelearn.data.problem import Problem, generators
-from activelearn.data.streams import PoolStream, ProblemStream, Reason, Stop, Stream
+from activelearn.data.problem_stream import ProblemStream
+from activelearn.data.streams import Reason, Stop, Stream
 from activelearn.inputs import whole
 from activelearn.spaces.base import Space
 from activelearn.spaces.custom import as_space
@@ -31,6 +33,9 @@ class Run:
     """Their coordinates."""
     y: Labels
     """Their labels."""
+    counts: Ints
+    """How many labels each row stands for: 1, except in epochs so large that they were counted
+    by cell. There a row is a cell, and its position in `queries` is -1."""
     points: int
     """How many unlabelled points went by."""
     stopped: Reason
@@ -49,7 +54,7 @@ class Run:
     @property
     def labels(self) -> int:
         """How many labels were bought."""
-        return len(self.queries)
+        return int(self.counts.sum())
 
     def at(self, labels: int) -> Step:
         """The last step that had bought at most this many labels."""

@@ -14,6 +14,7 @@ from activelearn.inputs import as_examples, predict
 from activelearn.plots.style import COLOURS, axes_or_new, legend, tint
 from activelearn.spaces.base import Space
 
+MAX_MARKED = 60  # of the labels of a noisy run, the latest
 LINE_HEIGHT = 1.9
 PLANE_HEIGHT = 4.8
 
@@ -88,11 +89,17 @@ def classifier(
 
 
 def step(run: Run, index: int = -1, ax: Axes | None = None, limits: Any = None) -> Axes:
-    """Draw one step of a run: its version space, and a problem's target or a pool's rows."""
+    """Draw one step of a run: its version space, and a problem's target or a pool's rows.
+
+    For RobustCAL it marks only the latest 60 labels.
+    """
     state, data = run.steps[index], run.data
     box = _box(_limits_of(run) if limits is None else limits, np.empty((0, data.dim)))
     own, ax = ax is None, axes_or_new(ax, LINE_HEIGHT if data.dim == 1 else PLANE_HEIGHT)
     version_space(state.V, ax, box)
+    if not len(state.V.examples[1]) and state.labels:  # a noisy version space keeps no examples
+        shown = run.counts.cumsum() <= state.labels
+        examples(run.X[shown][-MAX_MARKED:], run.y[shown][-MAX_MARKED:], ax)
     if isinstance(data, Problem):
         classifier(data.target, ax)
     else:

@@ -9,7 +9,7 @@ import numpy as np
 
 from activelearn.arrays import Classifier, Floats, Labels, Mask
 from activelearn.inputs import as_examples, as_points, as_weights, predict, whole
-from activelearn.regions import Enclosure, Region
+from activelearn.regions import Boxes, Enclosure, Region
 from activelearn.spaces.history import History
 
 if TYPE_CHECKING:
@@ -155,6 +155,10 @@ class VersionSpace(ABC, Generic[State]):
         """A simple region that contains DIS(V) ∩ support, if one is known."""
         return None
 
+    def cuts(self) -> Floats | None:
+        """On the line, points between which DIS(V) does not change, if they are known."""
+        return self.examples[0][:, 0]
+
     @property
     def is_settled(self) -> bool:
         """Whether DIS(V) is known to be empty."""
@@ -227,6 +231,12 @@ class VersionSpace(ABC, Generic[State]):
         best = self._best_labels(rows, np.bincount(where, gain).astype(float))
         return self.restrict(rows, best).pick()
 
+    def _cover_by_cuts(self, cuts: Floats) -> Boxes:
+        cuts = np.union1d(cuts, [-np.inf, np.inf])
+        disputed = self._screen(interiors(cuts)) == 0
+        edges = cuts[np.diff(disputed, prepend=False, append=False)]
+        return Boxes(edges[::2, None], edges[1::2, None])
+
     def _need_member(self) -> None:
         if self.is_empty:
             raise EmptyVersionSpace(
@@ -234,6 +244,13 @@ class VersionSpace(ABC, Generic[State]):
                 "labels. They are noisy or the class is too small; erm(X, y) on the class "
                 "finds the member with the fewest mistakes."
             )
+
+
+def interiors(cuts: Floats) -> Floats:
+    """One point inside each cell between consecutive cuts, as a column."""
+    lo, hi = np.nextafter(cuts[:-1], np.inf), np.nextafter(cuts[1:], -np.inf)
+    inside = np.select([np.isinf(cuts[:-1]), np.isinf(cuts[1:])], [hi, lo], lo / 2 + hi / 2)
+    return inside[:, None]
 
 
 def _distinct(X: Floats) -> tuple[Floats, Any]:

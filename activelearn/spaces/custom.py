@@ -50,6 +50,9 @@ class HypothesisClass(VersionSpace[_Fit | None]):
     def scan_cap(self) -> int:
         return 10**5  # each point costs a call of `consistent`
 
+    def cuts(self) -> None:
+        return None
+
     def _start(self) -> None:
         return None
 

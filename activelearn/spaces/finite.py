@@ -1,15 +1,17 @@
 """Finite classes."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
-from activelearn.arrays import Classifier, Floats, Ints, Labels
+from activelearn.arrays import Classifier, Floats, Ints, Labels, Mask
 from activelearn.classifiers import Shape
 from activelearn.inexact import AtMost
 from activelearn.regions import Boxes, Enclosure
 from activelearn.spaces.base import VersionSpace
-from activelearn.spaces.tables import LineTable, interiors, table_of
+from activelearn.spaces.patterns import Patterns, middle_best
+from activelearn.spaces.tables import LineTable, table_of
 
 
 class Finite(VersionSpace[Ints]):
@@ -34,6 +36,7 @@ class Finite(VersionSpace[Ints]):
         if len(dims) > 1:
             raise ValueError(f"The classifiers have different dimensions: {sorted(dims)}.")
         self.dim = dims.pop() if dims else None
+        self.kinds = set(map(type, self.classifiers))
         self.table = table_of(self.classifiers)
         self._listed = np.arange(len(self.classifiers))
 
@@ -73,13 +76,15 @@ class Finite(VersionSpace[Ints]):
     def scan_cap(self) -> int:
         return min(super().scan_cap, 10**9 // max(1, len(self)))
 
+    def patterns(self, X: Floats) -> "FinitePatterns":
+        """How the members label X."""
+        return FinitePatterns(self, X)
+
+    def cuts(self) -> Floats | None:
+        return self.table.cuts(self.alive) if isinstance(self.table, LineTable) else None
+
     def cover(self, support: Enclosure | None) -> Boxes | None:
-        if not isinstance(self.table, LineTable):
-            return None
-        cuts = self.table.cuts(self.alive)
-        disputed = self._screen(interiors(cuts)) == 0
-        edges = cuts[np.diff(disputed, prepend=False, append=False)]
-        return Boxes(edges[::2, None], edges[1::2, None])
+        return None if (cuts := self.cuts()) is None else self._cover_by_cuts(cuts)
 
     def _start(self) -> Ints:
         return self._listed
@@ -105,5 +110,22 @@ class Finite(VersionSpace[Ints]):
         return AtMost(min(len(self.classifiers), 1 << min(m, 64)))
 
     def _erm(self, X: Floats, y: Labels, weights: Floats) -> Classifier:
-        gains = self.table.totals(self.alive, X, y * weights)
-        return self.keep(self.alive[gains == gains.max()]).pick()
+        return self.classifiers[int(self.alive[middle_best(self.patterns(X).totals(y * weights))])]
+
+
+@dataclass(frozen=True)
+class FinitePatterns(Patterns):
+    """One group for each member."""
+
+    V: Finite
+    X: Floats
+
+    def totals(self, values: Floats) -> Floats:
+        return self.V.table.totals(self.V.alive, self.X, values)
+
+    def positive(self, index: int) -> Mask:
+        return np.asarray(self.V.table.matrix(self.V.alive[[index]], self.X)[0])
+
+    def keep(self, kept: Mask) -> Finite:
+        """The version space of some of the members."""
+        return self.V.keep(self.V.alive[kept])

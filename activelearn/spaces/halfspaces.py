@@ -89,6 +89,9 @@ class Halfspaces(VersionSpace[_Cone]):
         sieve = self._state.sieve
         return sieve.slab(support) if sieve and support else None
 
+    def cuts(self) -> Floats:
+        return np.append(self.examples[0][:, 0], 0)
+
     def corners(self) -> list[Halfspace] | None:
         """The extreme members of the closure of V; None if V is too wide, or vc_dim above 6."""
         sieve = self._state.own_sieve
@@ -152,7 +155,8 @@ class Halfspaces(VersionSpace[_Cone]):
     def _in_class(self, h: Classifier) -> bool:
         if not isinstance(h, Halfspace) or h.dim != self.dim:
             return False
-        return self.affine or (h.b == 0 and any(h.w))
+        X = self.examples[0]
+        return self.affine or (h.b == 0 and any(h.w) and bool((X[X.any(axis=1)] @ h.w).all()))
 
     def _growth(self, m: int) -> int:
         return 2 * sauer(m - 1, self.vc_dim - 1) if m else 1

@@ -104,10 +104,3 @@ def table_of(classifiers: Sequence[Classifier]) -> Table:
         return LineTable(classifiers, pieces)
     boxes = [h for h in classifiers if isinstance(h, Rectangle)]
     return _RectangleTable(boxes) if len(boxes) == len(classifiers) else Table(classifiers)
-
-
-def interiors(cuts: Floats) -> Floats:
-    """One point inside each cell between consecutive cuts, as a column."""
-    lo, hi = np.nextafter(cuts[:-1], np.inf), np.nextafter(cuts[1:], -np.inf)
-    inside = np.select([np.isinf(cuts[:-1]), np.isinf(cuts[1:])], [hi, lo], lo / 2 + hi / 2)
-    return inside[:, None]

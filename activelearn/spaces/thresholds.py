@@ -9,6 +9,7 @@ from activelearn.arrays import Classifier, Floats, Labels, halfway, signs
 from activelearn.classifiers import Threshold
 from activelearn.regions import Boxes, Enclosure
 from activelearn.spaces.base import VersionSpace
+from activelearn.spaces.patterns import middle_best
 
 
 class Thresholds(VersionSpace[tuple[float, float]]):
@@ -63,8 +64,7 @@ class Thresholds(VersionSpace[tuple[float, float]]):
 
     def _best_labels(self, X: Floats, gain: Floats) -> Labels:
         given_up = np.concatenate([[0], gain.cumsum()])
-        ties = np.flatnonzero(given_up == given_up.min())
-        return signs(np.arange(len(X)) >= ties[len(ties) // 2])
+        return signs(np.arange(len(X)) >= middle_best(-given_up))
 
     def _grid_size(self, steps: int) -> int:
         return steps

@@ -29,10 +29,12 @@ class Bound:
         arrays = np.broadcast_arrays(*(np.asarray(given[name], dtype=float) for name in names))
         for symbol, array in zip(self.arguments, arrays, strict=True):
             whole = bool(symbol.is_integer)
-            bad = ~(np.isfinite(array) & (array > 0)) | (whole & (array != np.floor(array)))
+            signed = array > 0 if symbol.is_positive else array >= 0
+            bad = ~(np.isfinite(array) & signed) | (whole & (array != np.floor(array)))
             if bad.any():
                 kind = "whole" if whole else "finite"
-                raise ValueError(f"{symbol} must be a positive {kind} number, not {array[bad][0]}.")
+                sign = "positive" if symbol.is_positive else "non-negative"
+                raise ValueError(f"{symbol} must be a {sign} {kind} number, not {array[bad][0]}.")
         formula, *tests = self._functions
         for condition, test in zip(self.domain, tests, strict=True):
             if (bad := ~np.asarray(test(*arrays))).any():

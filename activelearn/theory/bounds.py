@@ -83,3 +83,64 @@ cal_theorem = Bound(
     _CAL[1],
 )
 """The lecture's form of `cal`, for an unnamed constant c."""
+
+
+# With noise
+
+kappa, K, a = sp.symbols("kappa K a", positive=True)
+diam, R, D = sp.symbols("diam R D", nonnegative=True)
+i = sp.Symbol("i", nonnegative=True, integer=True)
+
+_COMPLEXITY = d * Log(m) + sp.log(1 / alpha)
+
+e_tilde = Bound(
+    c * (sp.sqrt(diam * _COMPLEXITY / m) + _COMPLEXITY / m),
+    (diam, m, d, alpha, c),
+    (diam <= 1, alpha < 1),
+)
+"""Ẽ of Lemma 2, for a set of diameter `diam`. Its last term adds d Log m to the slide's."""
+
+erm_excess = Bound(e_tilde.expr.subs({diam: 1, alpha: delta}), (m, d, delta, c), (delta < 1,))
+"""The first corollary of Lemma 2: the excess error of ERM under any noise."""
+
+erm_excess_tsybakov = Bound(
+    c * (_COMPLEXITY.subs(alpha, delta) / m) ** (kappa / (2 * kappa - 1)),
+    (m, d, delta, kappa, c),
+    (delta < 1, kappa >= 1),
+)
+"""The excess error of ERM under Tsybakov's condition; c depends on μ and κ."""
+
+erm_tsybakov = Bound(
+    c * eps ** (1 / kappa - 2) * (d * Log(d / eps) + sp.log(1 / delta)),
+    (eps, delta, d, kappa, c),
+    (*_ACCURACY, kappa >= 1),
+)
+"""Labels that bring ERM's excess error to ε under Tsybakov's condition."""
+
+u_hat = Bound(
+    K * (R + sp.sqrt(D * sp.log(Log(m) / delta) / m) + sp.log(1 / delta) / m),
+    (R, D, m, delta, K),
+    (D <= 1, delta < 1),
+)
+"""Û on a whole sample, from its Rademacher process R and its empirical diameter D."""
+
+u_hat_epoch = Bound(
+    K * (R + sp.sqrt(D * sp.log(sp.Max(i, 1) / alpha) / 2**i) + sp.log(1 / alpha) / 2**i),
+    (R, D, i, alpha, K),
+    (D <= 1, alpha < 1),
+)
+"""Û on the epoch of 2ⁱ points."""
+
+epoch_excess = Bound(
+    a * ((d * i + sp.log(1 / delta)) / 2**i) ** (kappa / (2 * kappa - 1)),
+    (i, d, delta, kappa, a),
+    (i >= 1, delta < 1, kappa >= 1),
+)
+"""Claim 2: the excess error of every member of RobustCAL's version space number i."""
+
+robust_cal = Bound(
+    c * theta * eps ** (2 / kappa - 2) * d * Log(d / (eps * delta)) ** 2,
+    (eps, delta, d, theta, kappa, c),
+    (*_ACCURACY, theta >= 1, kappa >= 1),
+)
+"""Labels that bring RobustCAL, with the slides' rule, to excess error ε; θ ≥ θ_f(ε^(1/κ))."""

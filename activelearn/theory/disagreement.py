@@ -79,7 +79,8 @@ def disagreement_coefficient(C: Any, problem: Problem, r0: float = 0, seed: int 
     It is exact for thresholds and unions of intervals under any continuous marginal, for
     halfspaces through the origin on the sphere, for finite classes of shapes on the line, and
     for the built-in classes on a discrete marginal. Elsewhere it is an `Estimate` from some
-    members of the class, which is biased low and sees no radius below about 0.001.
+    members of the class. That is biased low, by a factor which its standard error does not
+    include and which is large where θ is: use it as a lower bound.
 
     >>> import activelearn as al
     >>> disagreement_coefficient(al.Intervals(), al.Problem(al.Uniform(), al.Interval(0.5, 0.625)))

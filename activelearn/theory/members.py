@@ -1,43 +1,13 @@
-"""Finite stand-ins for a marginal and for a version space."""
+"""Sampled stand-ins for a version space and for its region of disagreement."""
 
 import numpy as np
 
 from activelearn.arrays import Classifier, Floats
-from activelearn.classifiers import pieces_of
-from activelearn.data.marginals import Continuous, Discrete, Marginal, Uniform
+from activelearn.data.marginals import Marginal
 from activelearn.spaces.base import Space
 from activelearn.spaces.custom import Consensus
-from activelearn.spaces.finite import Finite
-from activelearn.spaces.halfspaces import Halfspaces
-from activelearn.spaces.intervals import Intervals
-from activelearn.spaces.rectangles import Rectangles
-from activelearn.spaces.tables import LineTable, interiors
-from activelearn.spaces.thresholds import Thresholds
 
 LOW = "estimate, biased low: it tries only some of the classifiers"
-
-
-def cells(V: Space, marginal: Marginal, *others: Classifier) -> tuple[Floats, Floats] | None:
-    """Points and masses that stand for the marginal exactly, as far as V and `others` can tell.
-
-    These are the atoms of a discrete marginal. On the line they are one point from each gap
-    between the places where DIS(V), a member of a finite V, or one of the others can change.
-    """
-    if isinstance(marginal, Discrete):
-        return marginal.points, marginal.masses
-    pieces = [pieces_of(h) for h in others]
-    if marginal.dim > 1 or not isinstance(marginal, Uniform | Continuous) or None in pieces:
-        return None
-    if isinstance(V, Finite) and isinstance(V.table, LineTable):
-        own = V.table.cuts(V.alive)
-    elif isinstance(V, Thresholds | Intervals | Rectangles | Halfspaces):
-        own = V.examples[0][:, 0]
-    else:
-        return None
-    ends = [end for each in pieces for piece in each or () for end in piece]
-    origin = [0.0] * isinstance(V, Halfspaces)
-    cuts = np.unique(np.concatenate([own, ends, origin, [-np.inf, np.inf]]))
-    return interiors(cuts), np.diff(marginal.cdf(cuts))
 
 
 def disputed_points(

@@ -14,6 +14,7 @@ from scipy import special
 
 from activelearn.arrays import Classifier, Floats, chunks
 from activelearn.classifiers import Halfspace, Interval, Rectangle, Threshold
+from activelearn.data.cells import cells
 from activelearn.data.distance import distance, line_differences
 from activelearn.data.marginals import Discrete, Marginal, Sphere
 from activelearn.data.problem import Problem
@@ -26,7 +27,7 @@ from activelearn.spaces.halfspaces import Halfspaces
 from activelearn.spaces.intervals import Intervals
 from activelearn.spaces.rectangles import Rectangles
 from activelearn.spaces.thresholds import Thresholds
-from activelearn.theory.members import LOW, cells, disputed_points, member_of
+from activelearn.theory.members import LOW, disputed_points, member_of
 
 SAMPLES = 40_000
 MEMBERS_PER_SCALE = 120

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from activelearn.arrays import Classifier, chunks
+from activelearn.arrays import Classifier
 from activelearn.classifiers import Halfspace
+from activelearn.data.cells import cells
 from activelearn.data.distance import distance
-from activelearn.data.marginals import Discrete, Marginal, Sphere, as_marginal
+from activelearn.data.marginals import Marginal, Sphere, as_marginal
 from activelearn.data.problem import Problem
 from activelearn.inexact import Estimate
 from activelearn.inputs import predict, whole
@@ -17,11 +18,11 @@ from activelearn.spaces.custom import HypothesisClass, as_space
 from activelearn.spaces.finite import Finite
 from activelearn.spaces.halfspaces import Halfspaces
 from activelearn.spaces.intervals import Intervals
+from activelearn.spaces.survivors import Survivors
 from activelearn.spaces.thresholds import Thresholds
-from activelearn.theory.members import LOW, cells, disputed_points, far_members
+from activelearn.theory.members import LOW, disputed_points, far_members
 
-MAX_PAIRED = 4096  # members of a finite class, whose pairs are all compared
-MAX_PAIRED_BY_FORMULA = 64
+MAX_PAIRED = 64  # members of a finite class, whose pairs are compared one by one
 
 
 def space_and_marginal(V: Any, marginal: Any) -> tuple[Space, Marginal]:
@@ -66,13 +67,11 @@ def worst_error(V: Any, problem: Problem) -> float:
     """
     space, marginal = space_and_marginal(V, problem)
     centre = space.pick()
-    exact = None if callable(problem.noise) else cells(space, marginal, problem.target)
-    if isinstance(marginal, Discrete):
-        exact = marginal.points, marginal.masses
+    exact = problem.cells(space)
     if exact is not None and not isinstance(space, HypothesisClass):
         # The worst member is the one that best fits the wrong labels, where V leaves a choice.
-        X, masses = exact
-        eta, open_ = problem.eta(X), space.disagrees(X)
+        X, masses, eta = exact
+        open_ = space.disagrees(X)
         wrong, gain = np.where(eta > 0.5, -1, 1), masses * np.abs(2 * eta - 1)
         worst = space.erm(X[open_], wrong[open_], gain[open_]) if open_.any() else centre
         return float(masses @ np.where(predict(worst, X) > 0, 1 - eta, eta))
@@ -89,25 +88,32 @@ def worst_error(V: Any, problem: Problem) -> float:
 def diameter(V: Any, marginal: Any) -> float:
     """diam(V), the supremum of P(h(X) ≠ g(X)) over h, g ∈ V, for a marginal or a problem.
 
-    It is exact for thresholds, single intervals, unions with no interval to spare, finite
-    classes, and halfspaces through the origin on the sphere (to dimension 6, once it is below
-    1/2). Elsewhere it is an `Estimate` that is biased low.
+    It is exact for thresholds, noise-free single intervals, unions with no interval to spare,
+    finite classes (on the line, on atoms, or of up to 64 members), and halfspaces through the
+    origin on the sphere (to dimension 6, once it is below 1/2). Elsewhere it is an `Estimate`
+    that is biased low. V may also be a `Ball`.
 
     >>> from activelearn import Uniform
     >>> diameter(Intervals().restrict([0.25, 0.5], [-1, -1]), Uniform())
     0.75
     """
+    if hasattr(V, "diameter"):  # a ball knows its own
+        known: float = V.diameter
+        return known
     space, marginal = space_and_marginal(V, marginal)
     space.pick()  # an empty set has no diameter, and this says so
     exact = cells(space, marginal)
     if isinstance(space, Finite):
         return _finite_diameter(space, marginal)
-    if exact is not None and isinstance(space, Thresholds | Intervals):
-        if isinstance(space, Thresholds) or not space.has_spare:
-            return dis_mass(space, marginal)  # the least and greatest members differ on all of it
-        if space.k == 1:  # no positive yet: fill the two heaviest gaps between negatives
-            gap = np.sort(space.examples[0][:, 0]).searchsorted(exact[0][:, 0])
-            return float(np.sort(np.bincount(gap, exact[1] * space.disagrees(exact[0])))[-2:].sum())
+    whole_class = space.C if isinstance(space, Survivors) else space
+    if isinstance(whole_class, Thresholds) or (
+        isinstance(space, Intervals) and not space.has_spare
+    ):
+        return dis_mass(space, marginal)  # the least and greatest members differ on all of it
+    if exact is not None and isinstance(space, Intervals) and space.k == 1:
+        # No positive yet: fill the two heaviest gaps between negatives.
+        gap = np.sort(space.examples[0][:, 0]).searchsorted(exact[0][:, 0])
+        return float(np.sort(np.bincount(gap, exact[1] * space.disagrees(exact[0])))[-2:].sum())
     if corners := _corners(space, marginal):
         normals = np.array([h.w for h in corners])
         normals /= np.linalg.norm(normals, axis=1, keepdims=True)
@@ -127,18 +133,14 @@ def widest_pair(members: list[Classifier], marginal: Marginal) -> float:
 
 
 def _finite_diameter(V: Finite, marginal: Marginal) -> float:
-    exact = cells(V, marginal)
-    limit = MAX_PAIRED_BY_FORMULA if exact is None else MAX_PAIRED
-    if len(V) > limit:
+    if (exact := cells(V, marginal)) is not None:
+        X, masses = exact
+        disputed = V.disagrees(X)
+        # Rounding aside, no pair can differ on more than DIS(V).
+        return V.patterns(X[disputed]).diameter(masses[disputed], masses @ disputed * (1 - 1e-12))
+    if len(V) > MAX_PAIRED:
         return widest_pair(list(V), marginal)
-    if exact is None:
-        return max((distance(h, g, marginal) for h, g in combinations(V, 2)), default=0.0)
-    X, masses = exact
-    only_first = np.zeros((len(V), len(V)))
-    for part in chunks(len(X), len(V)):
-        positive = V.table.matrix(V.alive, X[part])
-        only_first += (positive * masses[part]) @ (1.0 - positive).T
-    return float((only_first + only_first.T).max())
+    return max((distance(h, g, marginal) for h, g in combinations(V, 2)), default=0.0)
 
 
 def _corners(V: Space, marginal: Marginal) -> list[Halfspace] | None:

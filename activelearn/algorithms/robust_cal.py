@@ -1,0 +1,29 @@
+"""CAL for noisy labels."""
+
+from activelearn.algorithms.rules import Epoch, Rule, default_rule
+from activelearn.algorithms.step import Step, Steps
+from activelearn.data.oracle import Oracle
+from activelearn.inputs import fraction
+from activelearn.spaces.base import Space
+from activelearn.spaces.survivors import prunable
+
+
+# fmt: off
+def robust_cal(
+    C: Space, oracle: Oracle, delta: float = 0.05, rule: Rule | None = None
+) -> Steps:
+    """Like `batch_cal`, but drop only members that are significantly beaten.
+
+    With probability 1 - δ a best member of C stays in V, whatever the noise.
+    It returns the member of V with the fewest mistakes on all its labels.
+    """
+    rule, delta = rule or default_rule(C), fraction(delta, "delta (δ)")
+    V, i, pooled = prunable(C), 0, None                 # line 0
+    while oracle.t < oracle.n and oracle.remaining:     # line 9
+        L = oracle.request_in(V, until=2 ** (i + 1))    # lines 1-5
+        pooled = pooled.within(V).then(L) if pooled else L
+        if oracle.m == 2 ** (i + 1):                    # line 6
+            epoch = Epoch(i, L, pooled, delta, oracle.rng)
+            V, i = rule(V, epoch), i + 1                # lines 7-8
+        yield Step(V, V.erm(*pooled))
+# fmt: on

@@ -1,0 +1,161 @@
+"""Line 7 of RobustCAL: which members of V to keep at the end of an epoch."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import special
+
+from activelearn.arrays import Floats, Mask, chunks
+from activelearn.classifiers import Threshold
+from activelearn.data.sample import Sample
+from activelearn.inputs import real
+from activelearn.spaces.base import Space
+from activelearn.spaces.finite import Finite
+from activelearn.spaces.patterns import middle_best
+from activelearn.spaces.survivors import Prunable, Survivors
+from activelearn.spaces.thresholds import Thresholds
+from activelearn.theory.rademacher import u_hat_epoch
+
+FIRST_TESTED_EPOCH = 3  # it ends at m = 16
+
+
+class Epoch(NamedTuple):
+    """What a rule may use when 2^(i+1) points have gone by."""
+
+    i: int
+    fresh: Sample
+    """The labels bought in this epoch: the slides' L."""
+    pooled: Sample
+    """Those of all epochs, at every point where two members of V differ."""
+    delta: float
+    rng: np.random.Generator
+
+
+Rule = Callable[[Prunable, Epoch], Prunable]
+
+
+@dataclass(frozen=True)
+class LectureRule:
+    """The slides' rule: keep h if its excess error on the epoch is at most Û.
+
+    K = 752 is the lecture's constant. A smaller K is a heuristic, and may lose the best member.
+    """
+
+    K: float = 752
+
+    def __post_init__(self) -> None:
+        real(self.K, "K", 1e-100, 1e100)
+
+    def __call__(self, V: Prunable, epoch: Epoch) -> Prunable:
+        i, (X, y, counts) = epoch.i, epoch.fresh
+        if i == 0 or not len(y):  # the first batch is not an epoch: it also holds X₁
+            return V
+        alpha = epoch.delta / (4 * (i + 1) ** 2)
+        xi = 2 * epoch.rng.binomial(counts, 0.5) - counts
+        margin = 2**i * u_hat_epoch(V, X, i, alpha, xi, self.K, counts)
+        groups = V.patterns(X)
+        scores = groups.totals(1.0 * y * counts)
+        return groups.keep(scores.max() - scores <= margin)
+
+
+class PooledRule(ABC):
+    """Drop h when the empirical best g beats it on the points where the two differ.
+
+    There, a counts the mistakes of h and b those of g. Test number j = 0, 1, … is made after
+    16·2ʲ points at level δ/((j + 1)(j + 2)), and these levels sum to δ.
+    """
+
+    @abstractmethod
+    def evidence(self, a: Any, b: Any) -> Floats:
+        """The logarithm of the rule's statistic; for a fixed a + b it rises with a - b ≥ 0."""
+
+    @abstractmethod
+    def bar(self, V: Space, m: int, level: float) -> float:
+        """The evidence that drops a member after m points, wrongly with chance at most `level`."""
+
+    def __call__(self, V: Prunable, epoch: Epoch) -> Prunable:
+        j, (X, y, counts) = epoch.i - FIRST_TESTED_EPOCH, epoch.pooled
+        if j < 0:
+            return V
+        bar = self.bar(V, 2 ** (epoch.i + 1), epoch.delta / ((j + 1) * (j + 2)))
+        groups = V.patterns(X)
+        scores = groups.totals(1.0 * y * counts)
+        best = middle_best(scores)
+        lead, apart = scores[best] - scores, groups.apart(best, 1.0 * counts)
+        return groups.keep(~self._beaten(lead, apart, bar))
+
+    def _beaten(self, lead: Floats, apart: Floats, bar: float) -> Mask:
+        """Whether a - b = lead is significant among a + b = apart."""
+        if len(apart) < 16 * apart.max():
+            return (lead > 0) & (self.evidence((apart + lead) / 2, (apart - lead) / 2) >= bar)
+        # Far more groups than sizes, as with intervals: bisect for each size's critical lead.
+        sizes = np.arange(apart.max() + 1)
+        safe, fatal = np.zeros(len(sizes)), sizes + 1
+        while (fatal - safe > 1).any():
+            middle = (safe + fatal) // 2
+            enough = (middle > 0) & (
+                self.evidence((sizes + middle) / 2, (sizes - middle) / 2) >= bar
+            )
+            safe, fatal = np.where(enough, safe, middle), np.where(enough, middle, fatal)
+        beaten: Mask = lead >= fatal[apart.astype(np.int64)]
+        return beaten
+
+
+@dataclass(frozen=True)
+class RuleA(PooledRule):
+    """For any VC class and any noise. Drop h if a > b and
+
+    Σ w ((1 + λ)/(1 + λ/32))^a ((1 - λ)/(1 - λ/32))^b ≥ S(32 m)/level,
+
+    summed over s = 0, …, 39 with λ = 0.9·2^(-s/2) and w = 1/((s + 1)(s + 2)). S is the growth
+    function of the class.
+    """
+
+    COLUMN = 32  # each real point hides among 31 ghosts
+
+    def evidence(self, a: Any, b: Any) -> Floats:
+        s = np.arange(40)
+        bets = 0.9 * 2 ** (-s / 2) * np.array([[1], [-1]])
+        slopes, prior = np.log1p(bets) - np.log1p(bets / self.COLUMN), -np.log((s + 1) * (s + 2))
+        pairs = np.stack(np.broadcast_arrays(a, b), axis=-1)
+        flat, sums = pairs.reshape(-1, 2), np.empty(pairs.shape[:-1])
+        for part in chunks(len(flat), len(s)):
+            terms = flat[part] @ slopes + prior
+            top = terms.max(axis=1)
+            sums.reshape(-1)[part] = top + np.log(np.exp(terms - top[:, None]).sum(axis=1))
+        return sums
+
+    def bar(self, V: Space, m: int, level: float) -> float:
+        return math.log(V.growth(self.COLUMN * m)) - math.log(level)
+
+
+@dataclass(frozen=True)
+class RuleB(PooledRule):
+    """For thresholds and any noise, with no growth function. With n = a + b, drop h if a > b and
+
+    2^(n + 1) / ((n + 1) C(n, a)) ≥ 1 + 2/level.
+    """
+
+    def evidence(self, a: Any, b: Any) -> Floats:
+        a, b = np.asarray(a, dtype=float), np.asarray(b, dtype=float)
+        return np.asarray((a + b + 1) * math.log(2) + special.betaln(a + 1, b + 1))
+
+    def bar(self, V: Space, m: int, level: float) -> float:
+        if not _holds_thresholds(V):
+            raise ValueError(f"RuleB is proved only for thresholds, not for {V!r}; use RuleA().")
+        return math.log1p(2 / level)
+
+
+def default_rule(C: Space) -> Rule:
+    """Rule B for thresholds, on a grid or not, and rule A for every other class."""
+    return RuleB() if _holds_thresholds(C) else RuleA()
+
+
+def _holds_thresholds(C: Space) -> bool:
+    if isinstance(C, Finite):
+        return C.kinds == {Threshold}
+    return isinstance(C.C if isinstance(C, Survivors) else C, Thresholds)

@@ -1,0 +1,190 @@
+"""The stream of a problem."""
+
+import math
+
+import numpy as np
+
+from activelearn.arrays import Floats, Ints, Labels
+from activelearn.data.marginals import Discrete, Patch
+from activelearn.data.problem import Problem
+from activelearn.data.sample import Sample
+from activelearn.data.streams import BLOCK, MAX_POSITION, Ranked, Reason, Stop, Stream
+from activelearn.spaces.base import Space
+from activelearn.spaces.finite import Finite
+
+MAX_LISTED = 2**16  # labels in one epoch; more are counted by cell, where that is exact
+MAX_SORTED = 2**22  # above this, sorted points are drawn one by one, as they are asked for
+
+
+class ProblemStream(Stream):
+    """An endless i.i.d. stream, of which only the points that were shown are kept.
+
+    With `jump`, the points outside a set of known mass that contains DIS(V) are counted but
+    never drawn. The number of them before each point inside is geometric, so the run has
+    exactly the distribution of a scan.
+    """
+
+    def __init__(
+        self,
+        problem: Problem,
+        points: np.random.Generator,
+        noise: np.random.Generator,
+        jump: bool,
+        scan_cap: int | None,
+    ) -> None:
+        self.problem, self.jump, self.scan_cap = problem, jump, scan_cap
+        self._points, self._noise = points, noise
+        self._ahead = np.empty((0, problem.dim + 1))  # drawn but unread points, with their coins
+        self._shown, self._positions = self._ahead, np.empty(0, dtype=np.int64)
+        self._count = 0
+        self._idle = 0  # points tested since `all_in` last found one
+
+    def take(self, count: int) -> tuple[Ints, Floats]:
+        rows = self._peek(count)
+        self._ahead = self._ahead[count:]
+        self.read += count
+        return self._show(rows, np.arange(self.read - count, self.read)), rows[:, :-1]
+
+    def next_in(self, V: Space) -> tuple[int, Floats]:
+        patch, cap = self._patch(V), self.scan_cap or V.scan_cap
+        if not (patch and self.jump):
+            return self._scan(V, cap)
+        passed, x = self._search(V, lambda size: patch.draw(size, self._points), cap)
+        inside = passed + bool(x.size)
+        # The points outside the patch are negative binomial: Poisson with a Gamma mean.
+        mean = self._points.gamma(inside) * max(0, 1 - patch.mass) / patch.mass
+        if self.read + mean > MAX_POSITION:
+            raise Stop(Reason.RESOLUTION)
+        self.read += inside + int(self._points.poisson(mean))
+        if not x.size:
+            raise Stop(Reason.SCAN_CAP)
+        return self._show_one(x, self.read - 1)
+
+    def all_in(self, V: Space, until: int, most: int) -> Ints | Sample:
+        patch = self._patch(V)
+        if until > MAX_POSITION:
+            raise Stop(Reason.RESOLUTION)
+        patch = patch if self.jump else None
+        many = patch and min(most, patch.mass * (until - self.read)) > MAX_LISTED
+        if many and (counted := self._count_in(V, until, most)):
+            return counted
+        found = [np.empty(0, dtype=np.int64)]
+        while most and self.read < until:
+            if self._idle >= (self.scan_cap or V.scan_cap):
+                raise Stop(Reason.SCAN_CAP)
+            rows, positions, end = self._next_block(patch, until)
+            hits = np.flatnonzero(V.disagrees(rows[:, :-1]))[:most]
+            found.append(self._show(rows[hits], positions[hits]))
+            most, self._idle = most - len(hits), 0 if len(hits) else self._idle + len(rows)
+            end = end if most else int(positions[hits[-1]]) + 1
+            self._ahead, self.read = self._ahead[0 if patch else end - self.read :], end
+        return np.concatenate(found)
+
+    def _next_block(self, patch: Patch | None, until: int) -> tuple[Floats, Ints, int]:
+        """Some next points with their coins and positions, and the position that they reach."""
+        if patch is None:
+            end = min(until, self.read + BLOCK)
+            return self._peek(end - self.read), np.arange(self.read, end), end
+        span = int(min(until - self.read, BLOCK / patch.mass))
+        count = self._points.binomial(span, min(1, patch.mass))
+        offsets = np.sort(self._points.choice(span, count, replace=False, shuffle=False))
+        rows = np.column_stack([patch.draw(count, self._points), self._noise.random(count)])
+        return rows, self.read + offsets, self.read + span
+
+    def _count_in(self, V: Space, until: int, most: int) -> Sample | None:
+        """An epoch as multinomial counts, if V cannot tell apart the points of a cell."""
+        problem, rng = self.problem, self._points
+        by_cell = isinstance(V, Finite) and not callable(problem.noise)
+        exact = problem.cells(V) if by_cell or isinstance(problem.marginal, Discrete) else None
+        if exact is None:
+            return None
+        disputed = V.disagrees(exact[0]) & (exact[1] > 0)
+        X, masses, eta = (part[disputed] for part in exact)
+        span = until - self.read
+        hits = int(rng.binomial(span, min(1, masses.sum())))
+        if hits >= most:  # the last label bought is an order statistic of the hits' positions
+            span, hits = (
+                most + int(rng.binomial(span - hits, rng.beta(most, hits - most + 1))),
+                most,
+            )
+        self.read += span
+        counts = rng.multinomial(hits, masses / masses.sum())
+        positive = self._noise.binomial(counts, eta)
+        return Sample.tallied(X, np.column_stack([counts - positive, positive]))
+
+    def reveal(self, tickets: Ints) -> tuple[Ints, Floats, Labels]:
+        rows = self._shown[: self._count][tickets]
+        X = rows[:, :-1]
+        return self._positions[tickets], X, self.problem.label(X, rows[:, -1])
+
+    def ranked(self, count: int) -> tuple[int, Ranked]:
+        if count <= MAX_SORTED:
+            return super().ranked(count)
+        start, count = self.read, min(count, MAX_POSITION)
+        self.read += count
+        levels = {-1: 0.0, count: 1.0}
+        shown: dict[int, tuple[int, Floats]] = {}
+
+        def point(rank: int) -> tuple[int, Floats]:
+            if rank not in shown:
+                # Between two known order statistics of a uniform sample, another is Beta.
+                below = max(known for known in levels if known < rank)
+                above = min(known for known in levels if known > rank)
+                lo, hi = levels[below], levels[above]
+                if hi - lo <= math.ulp(lo):
+                    raise Stop(Reason.RESOLUTION)
+                levels[rank] = lo + (hi - lo) * self._points.beta(rank - below, above - rank)
+                x = self.problem.marginal.quantile(np.array([levels[rank]]))
+                shown[rank] = self._show_one(x, start + rank)
+            return shown[rank]
+
+        return count, point
+
+    def _patch(self, V: Space) -> Patch | None:
+        marginal = self.problem.marginal
+        if not isinstance(marginal, Discrete):
+            region = V.cover(marginal.support)
+            patch = marginal.patch(region) if region else None
+            if patch and (patch.blurred or patch.mass == 0):
+                raise Stop(Reason.RESOLUTION if patch.blurred else Reason.AGREEMENT)
+            return patch
+        masses = marginal.masses * V.disagrees(marginal.points)
+        if not masses.any():
+            raise Stop(Reason.AGREEMENT)
+        return Patch(float(masses.sum()), Discrete(marginal.points, masses).draw)
+
+    def _scan(self, V: Space, cap: int) -> tuple[int, Floats]:
+        last = 0
+
+        def block(size: int) -> Floats:
+            nonlocal last
+            self._ahead, self.read, last = self._ahead[last:], self.read + last, size
+            return self._peek(size)[:, :-1]
+
+        start = self.read
+        passed, x = self._search(V, block, cap)
+        if not x.size:
+            raise Stop(Reason.SCAN_CAP)
+        row = start + passed - self.read
+        self._ahead, self.read = self._ahead[row:], self.read + row
+        return int(self.take(1)[0][0]), x
+
+    def _peek(self, count: int) -> Floats:
+        if count > len(self._ahead):
+            fresh = self.problem.draw(count - len(self._ahead), self._points, self._noise)
+            self._ahead = np.concatenate([self._ahead, np.column_stack(fresh)])
+        return self._ahead[:count]
+
+    def _show_one(self, x: Floats, position: int) -> tuple[int, Floats]:
+        row = np.append(x, self._noise.random())
+        return int(self._show(row[None], np.array([position]))[0]), x
+
+    def _show(self, rows: Floats, positions: Ints) -> Ints:
+        start, self._count = self._count, self._count + len(rows)
+        if self._count > len(self._positions):
+            self.problem.need_room(self._count)
+            room = start + self._count + 16
+            self._shown = np.resize(self._shown, (room, rows.shape[1]))
+            self._positions = np.resize(self._positions, room)
+        self._shown[start : self._count], self._positions[start : self._count] = rows, positions
+        return np.arange(start, self._count)

@@ -1,0 +1,106 @@
+"""Data-dependent bounds: the Rademacher process, the empirical diameter and Û.
+
+Row j of X may stand for counts[j] points; xi[j] is then the sum of their signs.
+"""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from activelearn.arrays import Floats, Mask, signs
+from activelearn.inputs import as_points, as_weights, predict, whole
+from activelearn.spaces.base import Space
+from activelearn.spaces.custom import as_space
+from activelearn.spaces.finite import Finite
+from activelearn.spaces.patterns import Patterns
+from activelearn.spaces.survivors import can_prune, prunable
+from activelearn.theory.vc import labellings
+
+
+def rademacher(H: Any, X: Any, xi: Any, counts: Any = None) -> float:
+    """R̂_m(H), the supremum over g, h ∈ H of Σ ξ (g(X) - h(X)) / 2m, for the signs `xi`.
+
+    >>> from activelearn import Thresholds
+    >>> rademacher(Thresholds(), [1, 2, 3, 4], xi=[+1, -1, -1, +1])
+    0.5
+    """
+    space, points, weights = _clean(H, X, counts)
+    return _spread(space, points, xi, weights) / _size(weights)
+
+
+def empirical_diameter(H: Any, X: Any, counts: Any = None) -> float:
+    """D̂_m(H), the largest share of the points on which two members of H differ.
+
+    >>> from activelearn import Thresholds
+    >>> empirical_diameter(Thresholds().restrict([1, 4], [-1, +1]), [1, 2, 3, 4])
+    0.5
+    """
+    space, points, weights = _clean(H, X, counts)
+    return _widest(space, points, weights) / _size(weights)
+
+
+def u_hat(H: Any, X: Any, delta: float, xi: Any, K: float = 752, counts: Any = None) -> float:
+    """Û_m(H, δ) on a whole sample X₁, …, X_m: `bounds.u_hat` at its R̂ and D̂."""
+    R, D = rademacher(H, X, xi, counts), empirical_diameter(H, X, counts)
+    return float(_bounds().u_hat(R, D, _clean(H, X, counts)[2].sum(), delta, K))
+
+
+def u_hat_epoch(
+    V: Any, X: Any, i: int, alpha: float, xi: Any, K: float = 752, counts: Any = None
+) -> float:
+    """Û for the epoch of the 2ⁱ points after the first 2ⁱ: `bounds.u_hat_epoch` at its R̂ and D̂.
+
+    X may leave out the epoch's points outside DIS(V), since they add nothing to either sum.
+    """
+    (space, points, weights), size = _clean(V, X, counts), 2 ** whole(i, "i")
+    if weights.sum() > size:
+        raise ValueError(f"Epoch {i} holds {size} points, but X has {weights.sum():.0f}.")
+    R, D = _spread(space, points, xi, weights) / size, _widest(space, points, weights) / size
+    return float(_bounds().u_hat_epoch(R, D, i, alpha, K))
+
+
+def _bounds() -> Any:
+    return import_module("activelearn.theory.bounds")  # SymPy loads only when it is needed
+
+
+def _clean(H: Any, X: Any, counts: Any) -> tuple[Space, Floats, Floats]:
+    space = as_space(H)
+    points = as_points(X, space.dim)
+    return space, points, as_weights(counts, len(points))
+
+
+def _size(counts: Floats) -> float:
+    if not counts.any():
+        raise ValueError("An average over the sample needs at least one point.")
+    return float(counts.sum())
+
+
+def _spread(H: Space, X: Floats, xi: Any, counts: Floats) -> float:
+    """The two suprema separate: each is an ERM on the signs, or on their opposites."""
+    sums = np.ravel(xi).astype(float)
+    if len(sums) != len(X) or not ((np.abs(sums) <= counts) & ((sums + counts) % 2 == 0)).all():
+        raise ValueError("xi must hold one sign, +1 or -1, for each point of X.")
+    g, h = (predict(H.erm(X, sign * signs(sums > 0), np.abs(sums)), X) for sign in (1, -1))
+    return float(sums @ (g - h)) / 2
+
+
+def _widest(H: Space, X: Floats, counts: Floats) -> float:
+    disputed = H.agreed(X) == 0
+    X, counts = X[disputed], counts[disputed]
+    if not isinstance(H, Finite) and not any(H.restrict(X, [y] * len(X)).is_empty for y in (1, -1)):
+        return float(counts.sum())
+    groups = prunable(H).patterns(X) if can_prune(H) else _Listed(labellings(H, X) > 0)
+    return groups.diameter(counts, float(counts.sum()))
+
+
+@dataclass(frozen=True)
+class _Listed(Patterns):
+    table: Mask
+
+    def totals(self, values: Floats) -> Floats:
+        return self.table @ values
+
+    def positive(self, index: int) -> Mask:
+        return np.asarray(self.table[index])
