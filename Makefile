@@ -31,6 +31,7 @@ bench: $(READY)
 	$(BIN)/pip install -q -r benchmarks/requirements.txt
 	$(BIN)/python benchmarks/stream.py
 	$(BIN)/python benchmarks/calls.py
+	$(BIN)/python benchmarks/noise.py
 
 clean:
 	rm -rf _build

@@ -10,6 +10,13 @@ parts:
       - file: book/04-cal
       - file: book/05-disagreement
       - file: book/06-cal-complexity
+  - caption: Learning with noise
+    numbered: true
+    chapters:
+      - file: book/07-noise
+      - file: book/08-excess-risk
+      - file: book/09-robust-cal
+      - file: book/10-robust-complexity
   - caption: Appendices
     chapters:
       - file: book/notation

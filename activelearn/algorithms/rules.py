@@ -85,7 +85,7 @@ class PooledRule(ABC):
         groups = V.patterns(X)
         scores = groups.totals(1.0 * y * counts)
         best = middle_best(scores)
-        lead, apart = scores[best] - scores, groups.apart(best, 1.0 * counts)
+        lead, apart = scores[best] - scores, groups.apart(best, counts.astype(float))
         return groups.keep(~self._beaten(lead, apart, bar))
 
     def _beaten(self, lead: Floats, apart: Floats, bar: float) -> Mask:

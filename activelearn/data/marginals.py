@@ -169,7 +169,8 @@ class Discrete(Marginal):
         return f"<Discrete: {len(self.points)} points in dimension {self.dim}>"
 
     def draw(self, m: int, rng: np.random.Generator) -> Floats:
-        return self.points.take(self.masses.cumsum()[:-1].searchsorted(rng.random(m), "right"), 0)
+        atoms = self.masses.cumsum()[:-1].searchsorted(rng.random(m), "right")
+        return np.asarray(self.points[atoms])
 
     def quantile(self, u: Floats) -> Floats:
         order = self.points[:, 0].argsort()

@@ -32,8 +32,8 @@ class Cells:
 
     def split(self, x: Floats) -> "Cells":
         """The same set, with its living cells cut at the points x."""
-        a, rows = _split(self.a, self.alive.any(axis=1), x)
-        b, columns = _split(self.b, self.alive.any(axis=0), x)
+        a, rows = _split(self.a, np.asarray(self.alive.any(axis=1)), x)
+        b, columns = _split(self.b, np.asarray(self.alive.any(axis=0)), x)
         if len(rows) * len(columns) > MAX_PAIRS:
             raise ValueError(
                 f"{len(x):,} noisy labels leave more than {MAX_PAIRS:,} pairs of ends in doubt. "

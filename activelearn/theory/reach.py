@@ -75,7 +75,8 @@ class _Line(Reach):
         inside = self.ends.searchsorted(u[:, 0]) % 2 == 1
         # A single point is an interval, but a hole must have some width, and so costs more.
         anywhere = np.where(inside, math.nextafter(self.spare, math.inf), self.spare)
-        return np.minimum(np.abs(u - self.ends).min(axis=1, initial=math.inf), anywhere)
+        nearest_end: Floats = np.abs(u - self.ends).min(axis=1, initial=math.inf)
+        return np.asarray(np.minimum(nearest_end, anywhere))
 
     def mass(self, r: float) -> float:
         lengths, sides = self._segments()
@@ -238,7 +239,7 @@ def near_members(C: Space, problem: Problem, rng: np.random.Generator) -> Finite
         return C.keep(np.sort(rng.choice(C.alive, size, replace=False)))
     f, marginal = problem.target, problem.marginal
     members = [f] if f in C else []
-    for size in 2 ** np.arange(11):
+    for size in (1 << power for power in range(11)):
         for _ in range(8):
             X = marginal.draw(size, rng)
             V = C.restrict(X, predict(f, X))

@@ -137,7 +137,8 @@ def _finite_diameter(V: Finite, marginal: Marginal) -> float:
         X, masses = exact
         disputed = V.disagrees(X)
         # Rounding aside, no pair can differ on more than DIS(V).
-        return V.patterns(X[disputed]).diameter(masses[disputed], masses @ disputed * (1 - 1e-12))
+        most = float(masses @ disputed) * (1 - 1e-12)
+        return V.patterns(X[disputed]).diameter(masses[disputed], most)
     if len(V) > MAX_PAIRED:
         return widest_pair(list(V), marginal)
     return max((distance(h, g, marginal) for h, g in combinations(V, 2)), default=0.0)
