@@ -1,6 +1,8 @@
 """Turn what users pass into clean arrays and numbers, or say what is wrong with it."""
 
 import math
+import unicodedata
+from functools import cache
 from numbers import Real
 from typing import Any
 
@@ -90,7 +92,7 @@ def as_labels(y: Any, positive: Any = None) -> Labels:
                 return signs(plus)
     else:
         cells = np.asarray(y, dtype=object).ravel()
-        values = np.array([_tidy(value) for value in cells], dtype=object)
+        values = np.array(list(map(cache(_tidy), cells)), dtype=object)
     names = _two_names(values)
     if positive is None:
         if set(names) <= {1, -1} or set(names) <= {1, 0}:
@@ -106,7 +108,7 @@ def as_labels(y: Any, positive: Any = None) -> Labels:
 def _tidy(label: Any) -> Any:
     if _is_missing(label):
         return math.nan
-    return label.strip() if isinstance(label, str) else label
+    return unicodedata.normalize("NFC", label.strip()) if isinstance(label, str) else label
 
 
 def _two_names(values: Any) -> list[Any]:
@@ -124,7 +126,7 @@ def _two_names(values: Any) -> list[Any]:
                 f"For one class against the rest, pass a comparison such as y == {names[0]!r}."
             )
         names.append(name)
-        other &= values != name
+        other &= values != values[row : row + 1]
     return names
 
 

@@ -31,6 +31,7 @@ LINE = al.Problem(al.Uniform(), al.Threshold(0.3))
         (pd.Series(Y > 0, dtype="boolean"), None),
         (["yes", "no ", "no", " yes"], "yes"),
         (pd.Series(["b", "a", "a", "b"], dtype="category"), "b"),
+        (["caf\u00e9", "tea", "tea", "cafe\u0301"], "caf\u00e9"),
         ([0, 1, 1, 0], 0),
         ([2, 1, 1, 2], 2),
     ],
