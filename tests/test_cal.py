@@ -51,6 +51,8 @@ def test_halfspaces_buy_what_linear_programs_buy(dim, affine):
 
 AWKWARD = {
     "gaussian": lambda X: X,
+    "two clusters": lambda X: X + 6 * np.sign(X[:, :1]),
+    "binary": lambda X: (X > 0) + 0.5,
     "grid": lambda X: np.round(3 * X),
     "heavy tails": lambda X: X**5,
     "outliers": lambda X: np.where(X > 2.8, 1e9, X),
@@ -71,8 +73,8 @@ def test_the_sieve_changes_no_query_and_no_inferred_label_is_wrong(kind, dim, af
     run = al.run(al.cal, C, al.Pool(X, y, shuffle=False), n=len(X))
     assert np.array_equal(run.V.agreed(X), y)
     assert np.array_equal(run.h(X), y)
-    assert run.labels < len(X) / 8
-    monkeypatch.setattr("activelearn.spaces.sieve.Sieve.around", lambda *_: None)
+    assert run.labels < len(X) / 3
+    monkeypatch.setattr("activelearn.spaces.sieve.Sieve.around", lambda *_, **__: None)
     assert queries(C, X, y) == run.queries.tolist()
 
 

@@ -31,9 +31,11 @@ def test_the_jump_agrees_in_distribution_with_the_scan(name):
         assert stats.ks_2samp(a, b, method="asymp").pvalue > 1e-4
 
 
-@pytest.mark.parametrize("name", [*PROBLEMS, "affine sphere"])
+@pytest.mark.parametrize("name", [*PROBLEMS, "affine sphere", "along an axis"])
 def test_the_patch_holds_all_of_dis_with_the_mass_it_claims(name):
     other = (al.Halfspaces(4), al.Sphere(4), al.Halfspace([1, 2, 3, 4], 2), 60)
+    if name == "along an axis":
+        other = (al.Halfspaces(2), al.Uniform(2), al.Halfspace([1, 0], -0.3), 36)
     C, marginal, target, n = PROBLEMS.get(name, other)
     if name == "discrete":
         marginal = stats.uniform(0, 30)
@@ -96,3 +98,12 @@ def test_every_run_ends_and_says_why(C, data, n, reason):
     assert run.stopped == reason
     assert (run.labels == n) == (reason == "budget")
     assert not run.V.is_empty
+
+
+@pytest.mark.parametrize("w", [[1], [1, 0], [1, 1, 1]])
+def test_halfspace_cal_reaches_the_end_of_float64_with_a_member_even_under_noise(w):
+    problem = al.Problem(al.Uniform(len(w)), al.Halfspace(w, -0.4 * sum(w)), al.Flip(0.1))
+    for seed in range(10):
+        run = al.run(al.cal, al.Halfspaces(len(w)), problem, 9999, seed, scan_cap=10**5)
+        assert run.stopped in (BLURRED, "scan cap")
+        assert run.h in run.V.compact()

@@ -228,3 +228,9 @@ def test_classes_without_an_exact_noisy_form_need_discretize():
         al.run(al.robust_cal, al.Intervals(), on_line(STRIPES, None), 99, rule=al.RuleB())
     with pytest.raises(ValueError, match="delta"):
         al.run(al.robust_cal, T, on_line(STRIPES, None), 99, delta=1)
+
+
+def test_a_run_too_large_to_hold_is_refused(monkeypatch):
+    monkeypatch.setattr("activelearn.data.problem_stream.MAX_HELD", 1000)
+    with pytest.raises(ValueError, match="discretize"):
+        al.run(al.robust_cal, T, on_line(al.Threshold(0), al.Flip(0.5)), 10**9)

@@ -91,17 +91,12 @@ class Problem:
         self, m: int, points: np.random.Generator, noise: np.random.Generator
     ) -> tuple[Floats, Floats]:
         """m points, and for each a uniform coin that fixes its label."""
-        self.need_room(m)
-        return self.marginal.draw(m, points), noise.random(m)
-
-    def need_room(self, m: int) -> None:
-        """Refuse to hold more points than memory can."""
         if m * self.dim > MAX_SAMPLE_VALUES:
             raise ValueError(
                 f"{m:,} points are more than can be held; the limit in dimension {self.dim} is "
-                f"{MAX_SAMPLE_VALUES // self.dim:,}. On the line, RobustCAL can count larger "
-                "samples instead of holding them if the class is a grid from discretize(steps)."
+                f"{MAX_SAMPLE_VALUES // self.dim:,}."
             )
+        return self.marginal.draw(m, points), noise.random(m)
 
     def label(self, X: Floats, coins: Floats) -> Labels:
         """The labels that these coins give to these points."""

@@ -12,6 +12,7 @@ from activelearn.data.streams import BLOCK, MAX_POSITION, Ranked, Reason, Stop, 
 from activelearn.spaces.base import Space
 from activelearn.spaces.finite import Finite
 
+MAX_HELD = 2**23  # labels bought in epochs and kept one by one
 MAX_LISTED = 2**16  # labels in one epoch; more are counted by cell, where that is exact
 MAX_SORTED = 2**22  # above this, sorted points are drawn one by one, as they are asked for
 
@@ -47,8 +48,12 @@ class ProblemStream(Stream):
 
     def next_in(self, V: Space) -> tuple[int, Floats]:
         patch, cap = self._patch(V), self.scan_cap or V.scan_cap
-        if not (patch and self.jump):
-            return self._scan(V, cap)
+        ticket, x = self._jump(V, patch, cap) if patch and self.jump else self._scan(V, cap)
+        if not V.resolves(x):
+            raise Stop(Reason.RESOLUTION)
+        return ticket, x
+
+    def _jump(self, V: Space, patch: Patch, cap: int) -> tuple[int, Floats]:
         passed, x = self._search(V, lambda size: patch.draw(size, self._points), cap)
         inside = passed + bool(x.size)
         # The points outside the patch are negative binomial: Poisson with a Gamma mean.
@@ -68,6 +73,11 @@ class ProblemStream(Stream):
         many = patch and min(most, patch.mass * (until - self.read)) > MAX_LISTED
         if many and (counted := self._count_in(V, until, most)):
             return counted
+        if self._count + min(most, (patch.mass if patch else 0) * (until - self.read)) > MAX_HELD:
+            raise ValueError(
+                f"This run would hold more than {MAX_HELD:,} labels. On the line, a grid from "
+                "discretize(steps) lets larger epochs be counted by cell instead."
+            )
         found = [np.empty(0, dtype=np.int64)]
         while most and self.read < until:
             if self._idle >= (self.scan_cap or V.scan_cap):
@@ -182,7 +192,6 @@ class ProblemStream(Stream):
     def _show(self, rows: Floats, positions: Ints) -> Ints:
         start, self._count = self._count, self._count + len(rows)
         if self._count > len(self._positions):
-            self.problem.need_room(self._count)
             room = start + self._count + 16
             self._shown = np.resize(self._shown, (room, rows.shape[1]))
             self._positions = np.resize(self._positions, room)

@@ -159,6 +159,10 @@ class VersionSpace(ABC, Generic[State]):
         """On the line, points between which DIS(V) does not change, if they are known."""
         return self.examples[0][:, 0]
 
+    def resolves(self, x: Floats) -> bool:
+        """Whether float64 can still describe V after either label at a point of DIS(V)."""
+        return True
+
     @property
     def is_settled(self) -> bool:
         """Whether DIS(V) is known to be empty."""

@@ -1,7 +1,7 @@
 """Halfspaces (linear separators), affine or through the origin."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 
@@ -15,7 +15,10 @@ from activelearn.spaces.base import UNKNOWN, VersionSpace
 from activelearn.spaces.counting import sauer
 from activelearn.spaces.halfspace_erm import best_halfspace_labels
 from activelearn.spaces.separation import Frame, separate
-from activelearn.spaces.sieve import Sieve
+from activelearn.spaces.sieve import MAX_CORNER_DIM, Sieve
+
+THINNEST = 1e-13  # a margin safely above the rounding error of the exact test
+MAX_REMEMBERED = 2**12  # enough for the repeated rows of a dozen binary features
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class _Cone:
     affine: bool
     inherited: Sieve | None = None
     age: int = 0
+    old_hull: Sieve | None = None
+    settled: dict[bytes, int] = field(default_factory=dict)  # points that the exact test inferred
 
     @cached_property
     def frame(self) -> Frame:
@@ -40,11 +45,27 @@ class _Cone:
     def member(self) -> Floats | None:
         return separate(*self.rows).normal
 
+    @property
+    def margin(self) -> float:
+        """The radius of the largest ball of unit normals inside V."""
+        if not len(self.y):
+            return 1.0
+        if self.member is None or not self.member.any():
+            return 0.0
+        return float((self.rows[0] @ self.member).min() / np.linalg.norm(self.member))
+
     @cached_property
     def own_sieve(self) -> Sieve | None:
         if not len(self.y) or self.member is None:
             return None
         return Sieve.around(self.frame, self.rows[0], self.member)
+
+    @cached_property
+    def hull(self) -> Sieve | None:
+        """A sieve for its corners, which exist even where V is too wide for a box."""
+        if self.own_sieve or not len(self.y) or self.member is None:
+            return self.own_sieve
+        return Sieve.around(self.frame, self.rows[0], self.member, wide=True)
 
     @property
     def is_due(self) -> bool:
@@ -89,6 +110,11 @@ class Halfspaces(VersionSpace[_Cone]):
         sieve = self._state.sieve
         return sieve.slab(support) if sieve and support else None
 
+    def resolves(self, x: Floats) -> bool:
+        if self._state.margin > 1e8 * THINNEST:  # one random point will not shave it that thin
+            return True
+        return all(self.restrict(x[None], y)._state.margin > THINNEST for y in (1, -1))
+
     def cuts(self) -> Floats:
         return np.append(self.examples[0][:, 0], 0)
 
@@ -112,15 +138,20 @@ class Halfspaces(VersionSpace[_Cone]):
             old, old_labels = old[needed], old_labels[needed]
         age = len(y) + (0 if state.is_due else state.age)
         X, y = np.concatenate([old, X]), np.concatenate([old_labels, y])
-        return _Cone(X, y, self.affine, sieve, age)
+        hull = vars(state).get("hull") or state.old_hull  # only one that was already needed
+        return _Cone(X, y, self.affine, sieve, age, hull, dict(state.settled))
 
     def _screen(self, X: Floats) -> Labels:
         cone = self._state
         sieve = cone.sieve
         votes = sieve.screen(X) if sieve else np.full(len(X), UNKNOWN)
         left = np.flatnonzero(votes == UNKNOWN)
-        if len(left) > 4 << min(self.vc_dim, 6) and cone.own_sieve:
-            votes[left] = cone.own_sieve.screen_by_corners(X[left])
+        if cone.old_hull and len(left) > 8:
+            older = cone.old_hull.screen_by_corners(X[left])
+            votes[left] = np.where(older, older, UNKNOWN)  # what was in doubt may be no longer
+            left = np.flatnonzero(votes == UNKNOWN)
+        if self.vc_dim <= MAX_CORNER_DIM + 1 and len(left) > 2 << self.vc_dim and cone.hull:
+            votes[left] = cone.hull.screen_by_corners(X[left])
         return votes
 
     def _decide(self, x: Floats) -> int:
@@ -129,12 +160,18 @@ class Halfspaces(VersionSpace[_Cone]):
             return 1
         if not len(cone.y) or cone.member is None:
             return 0
+        if (key := x.tobytes()) in cone.settled:
+            return cone.settled[key]
         row, error = cone.frame.rows(x[None])
         # A known member gives one label, so only the other label needs a test.
         label = 1 if row[0] @ cone.member >= 0 else -1
         rows, slack = cone.rows
         other = separate(np.concatenate([rows, -label * row]), np.concatenate([slack, error]))
-        return label if other.normal is None else 0
+        if other.normal is not None:
+            return 0
+        if len(cone.settled) < MAX_REMEMBERED:
+            cone.settled[key] = label
+        return label
 
     def _pick(self) -> Halfspace:
         # From all the examples, so that the choice does not depend on what was forgotten.

@@ -30,13 +30,19 @@ class Sieve:
     facets: Floats  # the polytope is {member + u·axes : facets·u < 1}
 
     @classmethod
-    def around(cls, frame: Frame, rows: Floats, member: Floats) -> "Sieve | None":
-        """The sieve of {w : rows·w > 0}, or None while that set is too wide for a box."""
+    def around(
+        cls, frame: Frame, rows: Floats, member: Floats, wide: bool = False
+    ) -> "Sieve | None":
+        """The sieve of {w : rows·w > 0}, or None while that set is too wide for a box.
+
+        With `wide`, u is at right angles to the mean row instead. That polytope is bounded
+        however wide the set is, but distorted, so it serves for its corners and not for its box.
+        """
         member = member / np.linalg.norm(member)
         margins = rows @ member
         if len(member) < 2 or len(rows) < 2 or not (margins > ARITHMETIC).all():
             return None
-        across = np.linalg.svd(member[None])[2][1:]
+        across = np.linalg.svd((rows.mean(axis=0) if wide else member)[None])[2][1:]
         facets = -(rows @ across.T) / margins[:, None]
         _, sizes, turn = np.linalg.svd(facets, full_matrices=len(rows) < len(member))
         noise = ARITHMETIC / margins.min()
@@ -103,23 +109,35 @@ class Sieve:
         votes = np.full(len(X), UNKNOWN)
         if self.corners is None:
             return votes
-        for part in chunks(len(X), len(self.corners)):
-            rows, slack = self.frame.rows(X[part])
-            products = self.corners @ rows.T
-            least, most = products.min(axis=0), products.max(axis=0)
-            doubt = 1e-6 * (most - least) + 64 * slack @ np.abs(self.corners).max(axis=0)
-            cases = [least > doubt, most < -doubt, (least < -doubt) & (most > doubt)]
-            votes[part] = np.select(cases, [1, -1, 0], UNKNOWN)
-        return votes
+        rows, slack = self.frame.rows(X)
+        least, most = np.full(len(X), np.inf), np.full(len(X), -np.inf)
+        for part in chunks(len(self.corners), 32 * len(X)):
+            products = self.corners[part] @ rows.T
+            np.minimum(least, products.min(axis=0), out=least)
+            np.maximum(most, products.max(axis=0), out=most)
+        doubt = 1e-6 * (most - least) + 64 * slack @ np.abs(self.corners).max(axis=0)
+        cases = [least > doubt, most < -doubt, (least < -doubt) & (most > doubt)]
+        return np.select(cases, [1, -1, 0], votes)
 
     def slab(self, support: Enclosure) -> Slab | None:
         """A slab that contains every point of the ball that the box leaves in doubt."""
         matrix, offset = self._map
         at_centre = matrix @ (support.centre - self.frame.centre) + offset[:, 0]
-        edges = matrix[1:]
-        stretch = np.sqrt(np.abs(edges @ edges.T).sum())  # bounds Σ|edge·v| for unit v
-        doubt = np.abs(at_centre[1:]).sum() + stretch * support.radius
         length = np.linalg.norm(matrix[0])
+        if not length:
+            return None
+
+        def bound(lean: Floats) -> float:
+            """Bound the centre's product, after taking `lean` times it out of each edge's."""
+            edges = matrix[1:] - np.outer(lean, matrix[0])
+            stretch = np.sqrt(np.abs(edges @ edges.T).sum())  # bounds Σ|edge·v| for unit v
+            rest = np.abs(at_centre[1:] - lean * at_centre[0]).sum() + stretch * support.radius
+            room = 1 - np.abs(lean).sum()
+            return float(rest / room) if room > 0 else np.inf
+
+        # Near a boundary along an axis, the frame magnifies that axis and the edges lean into it.
+        plain, upright = bound(np.zeros(len(matrix) - 1)), bound(matrix[1:] @ matrix[0] / length**2)
+        doubt = upright if upright < plain / 8 else plain
         if not doubt < length * support.radius:
             return None
         w = matrix[0] / length
