@@ -2,7 +2,7 @@ title: Theory of Active Learning
 author: The Theory of Active Learning contributors, after a lecture by Steve Hanneke
 copyright: "2027"
 only_build_toc_files: true
-exclude_patterns: [_build, .venv, "**.ipynb_checkpoints"]
+exclude_patterns: [_build, ".*", "**.ipynb_checkpoints"]
 bibtex_bibfiles: [book/references.bib]
 
 execute:

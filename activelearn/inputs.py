@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from activelearn.arrays import Classifier, Floats, Labels, chunks, signs
+from activelearn.arrays import Classifier, Floats, Labels, Mask, chunks, signs
 
 
 def as_points(X: Any, dim: int | None = None) -> Floats:
@@ -81,6 +81,10 @@ def as_labels(y: Any, positive: Any = None) -> Labels:
     >>> as_labels([0, 1, 1]), as_labels(["cat", "dog"], positive="cat")
     (array([-1,  1,  1]), array([ 1, -1]))
     """
+    return signs(_is_positive(y, positive))
+
+
+def _is_positive(y: Any, positive: Any) -> Mask:
     values = np.atleast_1d(np.asarray(y))
     if values.size != len(values):
         raise ValueError(f"y has shape {values.shape}; give one label per row.")
@@ -89,20 +93,20 @@ def as_labels(y: Any, positive: Any = None) -> Labels:
         if positive is None:
             plus = values == 1
             if (plus | (values == -1)).all() or (plus | (values == 0)).all():
-                return signs(plus)
+                return np.asarray(plus)
     else:
         cells = np.asarray(y, dtype=object).ravel()
         values = np.array(list(map(cache(_tidy), cells)), dtype=object)
     names = _two_names(values)
     if positive is None:
         if set(names) <= {1, -1} or set(names) <= {1, 0}:
-            return signs(values == 1)
+            return np.asarray(values == 1)
         raise ValueError(f"The labels are {names}; say which one is +1 with positive=.")
     positive = _tidy(positive)
     misspelt = any(str(name).casefold() == str(positive).casefold() for name in names)
     if positive not in names and (len(names) == 2 or misspelt):
         raise ValueError(f"positive={positive!r} is not one of the labels, which are {names}.")
-    return signs(values == positive)
+    return np.asarray(values == positive)
 
 
 def _tidy(label: Any) -> Any:
@@ -130,13 +134,17 @@ def _two_names(values: Any) -> list[Any]:
     return names
 
 
-def as_examples(
-    X: Any, y: Any, dim: int | None = None, positive: Any = None
-) -> tuple[Floats, Labels]:
-    """Points and their labels, matched by position."""
+def as_examples(X: Any, y: Any, dim: int | None = None) -> tuple[Floats, Labels]:
+    """Points and their labels ±1, matched by position."""
+    points, plus = as_marked(X, y, dim)
+    return points, signs(plus)
+
+
+def as_marked(X: Any, y: Any, dim: int | None = None, positive: Any = None) -> tuple[Floats, Mask]:
+    """Points, and which of them are labelled positive."""
     if dim is None and np.ndim(y) == 0 and np.ndim(X) == 1:  # one label, so one point
         dim = len(X)
-    points, labels = as_points(X, dim), as_labels(y, positive)
+    points, labels = as_points(X, dim), _is_positive(y, positive)
     if len(points) != len(labels):
         raise ValueError(
             f"X and y differ in length: {len(points)} rows of features, {len(labels)} labels."

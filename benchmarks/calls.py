@@ -3,6 +3,8 @@
 import statistics
 import time
 
+import numpy as np
+
 import activelearn as al
 
 LINE = al.Problem(al.Uniform(), al.Threshold(0.3))
@@ -21,6 +23,12 @@ def erm(C, problem, m):
     return lambda seed: C.erm(*noisy.sample(m, seed))
 
 
+def clusters(m, dim):
+    rng = np.random.default_rng(0)
+    y = rng.choice([-1, 1], m)
+    return al.Pool(rng.standard_normal((m, dim)) + 8 * y[:, None], y)
+
+
 def calls():
     yield "CAL, thresholds, 60 labels", cal(al.Thresholds(), LINE, 60)
     yield "CAL, sphere in dimension 5, 200 labels", cal(al.Halfspaces(5, False), SPHERE, 200)
@@ -28,6 +36,9 @@ def calls():
     yield "CAL, empty interval, 10,000 labels", cal(al.Intervals(), EMPTY, 10**4)
     for C, problem in ((al.Thresholds(), LINE), (al.Rectangles(2), BOX), (al.Halfspaces(2), PLANE)):
         yield f"CAL, {C!r}, pool of 10⁶", cal(C, al.Pool(*problem.sample(10**6)), 10**6)
+    for m, dim in ((10**6, 3), (10**4, 10)):
+        name = f"CAL, two clusters, dimension {dim}, pool of {m:,}"
+        yield name, cal(al.Halfspaces(dim), clusters(m, dim), m)
     yield "ERM, 3 intervals, 10⁶ noisy points", erm(al.Intervals(3), LINE, 10**6)
     yield "ERM, rectangles, 1,000 noisy points", erm(al.Rectangles(2), BOX, 1000)
     yield "ERM, halfplanes, 1,000 noisy points", erm(al.Halfspaces(2), PLANE, 1000)

@@ -1,3 +1,6 @@
+from collections import Counter
+from itertools import permutations
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -66,3 +69,11 @@ def test_the_oracle_fixes_each_label_charges_once_and_holds_the_budget():
     run = al.run(greedy, C, al.Problem(al.Uniform(), al.Threshold(0.3), al.Flip(0.5)), 35)
     assert (run.labels, run.stopped) == (30, "budget")
     assert np.array_equal(answers, [np.tile(run.y, 2)] * 2)
+
+
+def test_a_pool_shuffled_in_piles_takes_every_order_equally_often(monkeypatch):
+    monkeypatch.setattr("activelearn.data.shuffle.PILE", 2)
+    pool = al.Pool(range(4), [0, 0, 1, 1])
+    orders = Counter(tuple(al.run(al.passive, C, pool, 4, seed).queries) for seed in range(1200))
+    assert set(orders) == set(permutations(range(4)))
+    assert stats.chisquare(list(orders.values())).pvalue > 1e-3

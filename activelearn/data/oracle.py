@@ -73,7 +73,8 @@ class Oracle:
             raise ValueError(f"request takes tickets from next_in or take, not {tickets!r}.")
         labels = self._stream.reveal(wanted)[2]
         if (top := int(wanted.max())) >= len(self._paid):
-            self._paid = np.concatenate([self._paid, np.zeros(top + 64, dtype=bool)])
+            paid, self._paid = self._paid, np.zeros(2 * top + 64, dtype=bool)
+            self._paid[: len(paid)] = paid
         new = wanted[~self._paid[wanted]]
         if not (new[1:] > new[:-1]).all():
             new = new[np.sort(np.unique(new, return_index=True)[1])]

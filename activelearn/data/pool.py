@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from activelearn.arrays import Classifier, Floats, Labels
-from activelearn.inputs import as_examples, predict
+from activelearn.arrays import Classifier, Floats, Labels, Mask, signs
+from activelearn.inputs import as_marked, predict
 
 MAX_COPIED_BYTES = 2**27
 
@@ -27,23 +27,28 @@ class Pool:
     """
 
     X: Floats
-    y: Labels
+    is_positive: Mask
     shuffle: bool
     columns: tuple[str, ...] | None
 
     def __init__(self, X: Any, y: Any, positive: Any = None, shuffle: bool = True) -> None:
-        points, labels = as_examples(X, y, positive=positive)
+        points, labels = as_marked(X, y, positive=positive)
         points = points.copy() if points.nbytes <= MAX_COPIED_BYTES else points.view()
         points.flags.writeable = labels.flags.writeable = False
         columns = tuple(map(str, X.columns)) if hasattr(X, "columns") else None
-        vars(self).update(X=points, y=labels, shuffle=shuffle, columns=columns)
+        vars(self).update(X=points, is_positive=labels, shuffle=shuffle, columns=columns)
 
     def __len__(self) -> int:
-        return len(self.y)
+        return len(self.X)
 
     def __repr__(self) -> str:
-        positive = np.count_nonzero(self.y > 0)
+        positive = np.count_nonzero(self.is_positive)
         return f"<Pool: {len(self)} rows in dimension {self.dim}, {positive} positive>"
+
+    @property
+    def y(self) -> Labels:
+        """The labels, as ±1."""
+        return signs(self.is_positive)
 
     @property
     def dim(self) -> int:

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from activelearn.arrays import Floats, Ints, Labels
+from activelearn.arrays import Floats, Ints, Labels, signs
 from activelearn.data.pool import Pool
+from activelearn.data.shuffle import Shuffle
 from activelearn.data.streams import BLOCK, Reason, Stop, Stream
 from activelearn.spaces.base import Space
 
@@ -15,7 +16,7 @@ class PoolStream(Stream):
 
     def __init__(self, pool: Pool, rng: np.random.Generator) -> None:
         self.pool, self.size = pool, len(pool)
-        self._order = rng.permutation(len(pool)) if pool.shuffle else None
+        self._order = Shuffle(len(pool), rng) if pool.shuffle else None
 
     def take(self, count: int) -> tuple[Ints, Floats]:
         start, X = self.read, self._block(count)
@@ -41,10 +42,10 @@ class PoolStream(Stream):
         return np.concatenate(found)
 
     def reveal(self, tickets: Ints) -> tuple[Ints, Floats, Labels]:
-        return tickets, self.pool.X[tickets], self.pool.y[tickets]
+        return tickets, self.pool.X[tickets], signs(self.pool.is_positive[tickets])
 
     def _tickets(self, start: int, stop: int) -> Ints:
-        return np.arange(start, stop) if self._order is None else self._order[start:stop]
+        return np.arange(start, stop) if self._order is None else self._order.between(start, stop)
 
     def _block(self, count: int) -> Floats:
         rows = slice(self.read, min(self.read + count, len(self.pool)))
@@ -52,4 +53,5 @@ class PoolStream(Stream):
         if self._order is None:
             return X[rows]
         # `take` is the faster gather, but first copies a whole array that is not contiguous.
-        return X.take(self._order[rows], axis=0) if X.flags.c_contiguous else X[self._order[rows]]
+        tickets = self._tickets(rows.start, rows.stop)
+        return X.take(tickets, axis=0) if X.flags.c_contiguous else X[tickets]
