@@ -21,7 +21,9 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+# Jupyter runs the sliders of stored outputs only in notebooks that are trusted.
 lab: $(READY)
+	$(BIN)/jupyter trust $(NOTEBOOKS)
 	$(BIN)/jupyter lab book
 
 refresh: $(READY)

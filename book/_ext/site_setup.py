@@ -2,7 +2,7 @@
 
 
 def drop_thebe(app, pagename, templatename, context, doctree):
-    """Thebe is never started here, and its scripts declare the same constant twice."""
+    """Thebe is never used here, and its scripts declare one constant twice."""
     scripts = context.get("script_files", [])
     scripts[:] = [
         script
