@@ -30,7 +30,7 @@ class Flip:
 class Tsybakov:
     """Labels that fade into coin flips at the target threshold z, faster for larger κ.
 
-    η(x) = 1/2 + (c/2) sign(x - z) |x - z|^(κ - 1), with x and z read as quantiles of the
+    η(x) = 1/2 + (c/2) sign(x - z) abs(x - z)^(κ - 1), with x and z read as quantiles of the
     marginal. A threshold at distance r from z has excess error c r^κ / κ, so thresholds satisfy
     Tsybakov's condition with this κ and with `mu`. κ = 1 is `Flip((1 - c) / 2)`.
 
@@ -55,5 +55,5 @@ class Tsybakov:
         return 0.5 + self.c / 2 * clean * np.abs(offsets) ** (self.kappa - 1)
 
     def cost(self, offsets: Floats) -> Floats:
-        """The integral of |2η - 1| from z to each offset, negative to the left of z."""
+        """The integral of abs(2η - 1) from z to each offset, negative to the left of z."""
         return self.c / self.kappa * np.sign(offsets) * np.abs(offsets) ** self.kappa

@@ -113,7 +113,8 @@ def label_complexity(
 
 
 def _need_reachable(eps: float, problem: Problem) -> None:
-    if problem.noise is not None and eps < (best := problem.error(problem.target)):
+    # Under a noise function the target need not be the best classifier, so nothing is known.
+    if not callable(problem.noise) and eps < (best := problem.error(problem.target)):
         raise ValueError(
             f"eps={eps} is below the target's own error, {best:.4g}. Λ is defined by the error "
             f"itself; for excess error ε, pass eps={best:.4g} + ε."
