@@ -85,7 +85,7 @@ def separate(rows: Floats, slack: Floats) -> Separation:
         if satisfied.sum() > best_count:
             best, best_count = Separation(normal, support), satisfied.sum()
         # Ties leave rows in the combination whose tiny shares are only noise. Try without them.
-        for noise in (1e-13, 1e-10, 1e-7):
+        for noise in (1e-13, 1e-10, 1e-7, 1e-5, 1e-3):
             solid = shares[support] > noise
             few = support[solid]
             part, _, sizes = _in_units_of(weights[solid] @ slack[few], rows[few])
