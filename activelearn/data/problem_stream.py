@@ -70,10 +70,10 @@ class ProblemStream(Stream):
         if until > MAX_POSITION:
             raise Stop(Reason.RESOLUTION)
         patch = patch if self.jump else None
-        many = patch and min(most, patch.mass * (until - self.read)) > MAX_LISTED
-        if many and (counted := self._count_in(V, until, most)):
+        expected = min(most, patch.mass * (until - self.read)) if patch else 0
+        if expected > MAX_LISTED and (counted := self._count_in(V, until, most)):
             return counted
-        if self._count + min(most, (patch.mass if patch else 0) * (until - self.read)) > MAX_HELD:
+        if self._count + expected > MAX_HELD:
             raise ValueError(
                 f"This run would hold more than {MAX_HELD:,} labels. On the line, a grid from "
                 "discretize(steps) lets larger epochs be counted by cell instead."

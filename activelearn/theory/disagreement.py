@@ -11,7 +11,7 @@ from activelearn.data.problem import Problem
 from activelearn.inputs import as_points, real, whole
 from activelearn.spaces.base import Space
 from activelearn.spaces.finite import Finite
-from activelearn.theory.reach import Reach, near_members, reach_of
+from activelearn.theory.reach import Reach, near_members, padded_radius, reach_of
 from activelearn.theory.size import diameter, space_and_marginal, widest_pair
 
 
@@ -25,8 +25,10 @@ class Ball:
     reach: Reach = field(repr=False, compare=False)
 
     def __contains__(self, h: Classifier) -> bool:
-        near = distance(h, self.problem.target, self.problem.marginal) <= self.r * (1 + 1e-12)
-        return near and h in self.C
+        return self._is_near(h) and h in self.C
+
+    def _is_near(self, h: Classifier) -> bool:
+        return distance(h, self.problem.target, self.problem.marginal) <= padded_radius(self.r)
 
     def with_radius(self, r: float) -> "Ball":
         """The ball of another radius around the same target, at no further cost."""
@@ -34,7 +36,7 @@ class Ball:
 
     def disagrees(self, X: Any) -> Mask:
         """Which points lie in DIS(B(f, r)); where `mass` is an estimate, it may miss some."""
-        return self.reach.of(as_points(X, self.problem.dim)) <= self.r * (1 + 1e-12)
+        return self.reach.of(as_points(X, self.problem.dim)) <= padded_radius(self.r)
 
     @property
     def mass(self) -> float:
@@ -48,8 +50,7 @@ class Ball:
             return known
         listed = isinstance(self.C, Finite)
         pool = self.C if isinstance(self.C, Finite) else self._some_members()
-        f, marginal = self.problem.target, self.problem.marginal
-        near = [h for h in pool if distance(h, f, marginal) <= self.r * (1 + 1e-12)]
+        near, marginal = list(filter(self._is_near, pool)), self.problem.marginal
         if not near:
             raise ValueError(f"No member was found within {self.r} of the target.")
         return diameter(Finite(near), marginal) if listed else widest_pair(near, marginal)

@@ -4,6 +4,7 @@ import numpy as np
 
 from activelearn.arrays import Classifier, Floats
 from activelearn.data.marginals import Marginal
+from activelearn.inputs import predict
 from activelearn.spaces.base import Space
 from activelearn.spaces.custom import Consensus
 
@@ -31,7 +32,7 @@ def far_members(
     for _ in range(count if len(X) else 0):
         part = V
         for x in X[rng.integers(len(X), size=rng.choice([1, 4, 16]))]:
-            pushed = part.restrict(x[None], -1 if np.ravel(centre(x[None]))[0] > 0 else 1)
+            pushed = part.restrict(x[None], -predict(centre, x[None]))
             part = part if pushed.is_empty else pushed
         members.append(part.pick())
     return members

@@ -35,6 +35,11 @@ MAX_ATOMS = 2000  # for an infinite class, each atom costs an ERM
 MAX_ESTIMATED_MEMBERS = 20_000
 
 
+def padded_radius(r: float) -> float:
+    """A hair more than r, so that a sum of masses that equals r but for rounding is within it."""
+    return r * (1 + 1e-12)
+
+
 class Reach(ABC):
     """The reach of points, for one class, target and marginal."""
 
@@ -132,7 +137,7 @@ class _Listed(Reach):
         return self._of(X)
 
     def mass(self, r: float) -> float:
-        return float(self.masses @ (self.reach <= r * (1 + 1e-12)))  # sums of masses are rounded
+        return float(self.masses @ (self.reach <= padded_radius(r)))
 
     def best_radius(self, r0: float) -> float:
         """Δ is a step function, so Δ(r)/r peaks at a step or as r falls to r0."""

@@ -102,7 +102,6 @@ def diameter(V: Any, marginal: Any) -> float:
         return known
     space, marginal = space_and_marginal(V, marginal)
     space.pick()  # an empty set has no diameter, and this says so
-    exact = cells(space, marginal)
     if isinstance(space, Finite):
         return _finite_diameter(space, marginal)
     whole_class = space.C if isinstance(space, Survivors) else space
@@ -110,7 +109,7 @@ def diameter(V: Any, marginal: Any) -> float:
         isinstance(space, Intervals) and not space.has_spare
     ):
         return dis_mass(space, marginal)  # the least and greatest members differ on all of it
-    if exact is not None and isinstance(space, Intervals) and space.k == 1:
+    if isinstance(space, Intervals) and space.k == 1 and (exact := cells(space, marginal)):
         # No positive yet: fill the two heaviest gaps between negatives.
         gap = np.sort(space.examples[0][:, 0]).searchsorted(exact[0][:, 0])
         return float(np.sort(np.bincount(gap, exact[1] * space.disagrees(exact[0])))[-2:].sum())
