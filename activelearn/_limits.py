@@ -30,7 +30,7 @@ MEMORY = Limit(3 * 10**8, "numbers held at once")  # 2.4 GB, working copies incl
 WORK = Limit(6 * 10**10, "operations")  # each about a nanosecond
 
 GRID_MEMBERS = Limit(2**20, "classifiers in a grid")
-PLANE_ERM = Limit(5000, "distinct points that no halfplane fits")
+PLANE_ERM = Limit(3 * 10**7, "pairs of a point and a pivot")
 SPACE_ERM = Limit(2000, "distinct points that no halfspace fits")
 CONFLICTS = Limit(400, "conflicting subsets")
 CONFLICT_SEARCH = Limit(2000, "conflicting subsets, summed over the rounds of the search")

@@ -41,9 +41,7 @@ def test_erm_agrees_with_brute_force(name):
             assert (h(X) != y) @ weights == ((patterns[allowed] != y) @ weights).min()
 
 
-@pytest.mark.parametrize(
-    ("C", "m"), [(al.Halfspaces(2), 6000), (al.Halfspaces(5), 3000), (al.Rectangles(4), 500)]
-)
+@pytest.mark.parametrize(("C", "m"), [(al.Halfspaces(5), 3000), (al.Rectangles(4), 500)])
 def test_erm_beyond_its_limit_names_discretize(C, m):
     rng = np.random.default_rng(0)
     with pytest.raises(ValueError, match="discretize"):

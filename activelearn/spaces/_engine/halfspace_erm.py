@@ -5,39 +5,21 @@ import scipy
 
 import activelearn._limits as limits
 from activelearn._arrays import Floats, Labels, Mask, signs
+from activelearn.spaces._engine.halfplane_erm import best_halfplane_labels
 from activelearn.spaces._engine.line_erm import best_on_line
 from activelearn.spaces._engine.separation import Coordinates, separate
-from activelearn.spaces._engine.turns import Turn, turns
 
 JOB = "Exact ERM over halfspaces"
 
 
 def best_halfspace_labels(X: Floats, gain: Floats, affine: bool) -> Labels:
     """The labelling of distinct rows, by a halfspace, that maximises Σ gain·h(x)."""
-    coordinates = Coordinates.around(X, affine)
     if X.shape[1] > 2:
-        return _by_conflicts(X, gain, coordinates)
+        return _by_conflicts(X, gain, Coordinates.around(X, affine))
     if X.shape[1] == 1 and affine:  # the rows come sorted
         rays = (sign * best_on_line(sign * gain, changes=1) for sign in (1, -1))
         return max(rays, key=lambda labels: float(gain @ labels))
-    limits.PLANE_ERM.allow(len(X) * affine, JOB, limits.GRID)
-    best, winner = 0.0 if affine else -np.inf, np.zeros(len(X), dtype=bool)
-    for turn in turns(X, affine):
-        total, positive = _best_turn(turn, gain)
-        if total > best:
-            best, winner = total, positive
-    return signs(winner)
-
-
-def _best_turn(turn: Turn, gain: Floats) -> tuple[float, Mask]:
-    rows, upper, apart = turn
-    positive = np.ones(len(gain), dtype=bool)
-    if len(rows):
-        above = gain[rows] @ upper - (gain[rows] * signs(upper)).cumsum()
-        sides = np.where(apart, [above, gain[rows].sum() - above], -np.inf)
-        side, passed = np.unravel_index(sides.argmax(), sides.shape)
-        positive[rows] = upper ^ (np.arange(len(rows)) <= passed) ^ bool(side)
-    return float(gain @ positive), positive
+    return best_halfplane_labels(X, gain, affine)
 
 
 def _by_conflicts(X: Floats, gain: Floats, coordinates: Coordinates) -> Labels:

@@ -4,7 +4,6 @@ A halfplane can be slid until its edge meets a positive point, and then turned a
 meets no other. Neither changes a label.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -24,20 +23,25 @@ class Turn(NamedTuple):
     """Whether the edge can stop after each. Points in line, but for rounding, move together."""
 
 
-def turns(X: Floats, affine: bool) -> Iterator[Turn]:
-    """The turns about each of some distinct rows of one or two features, or about the origin."""
-    coordinates = Coordinates.around(X, affine)
-    flat = np.zeros((len(X), 2))
-    flat[:, : X.shape[1]] = (X - coordinates.centre) / coordinates.scale
-    error = 4 * coordinates.rows(X)[1].max()
-    for pivot in flat if affine else np.zeros((1, 2)):
-        lengths = np.hypot(*(offsets := flat - pivot).T)
+class Plane:
+    """Some distinct rows of one or two features, in coordinates from -1 to 1."""
+
+    def __init__(self, X: Floats, affine: bool) -> None:
+        coordinates = Coordinates.around(X, affine)
+        self.points = np.zeros((len(X), 2))
+        self.points[:, : X.shape[1]] = (X - coordinates.centre) / coordinates.scale
+        self.pivots = self.points if affine else np.zeros((1, 2))
+        self._error = 4 * coordinates.rows(X)[1].max()
+
+    def turn(self, pivot: Floats) -> Turn:
+        """The turn about one of the pivots."""
+        lengths = np.hypot(*(offsets := self.points - pivot).T)
         rows = np.flatnonzero(lengths > 0)
         angles = np.arctan2(offsets[rows, 1], offsets[rows, 0]) % (2 * np.pi)
         upper = angles < np.pi
         angles -= np.pi * ~upper
         order = angles.argsort()
         rows, upper, angles = rows[order], upper[order], angles[order]
-        blur = error / lengths[rows]
+        blur = self._error / lengths[rows]
         apart = np.diff(angles, append=angles[:1] + np.pi) > blur + np.roll(blur, -1)
-        yield Turn(rows, upper, apart)
+        return Turn(rows, upper, apart)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 import activelearn._limits as limits
 from activelearn._arrays import Floats, Ints
 from activelearn._progress import counted
-from activelearn.spaces._engine.turns import turns
+from activelearn.spaces._engine.turns import Plane
 from activelearn.spaces.halfspaces import Halfspaces
 from activelearn.spaces.rectangles import Rectangles
 from activelearn.spaces.version_space import VersionSpace
@@ -36,7 +36,8 @@ def _(C: Halfspaces, X: Floats) -> Packed:
         return packed_labellings.dispatch(VersionSpace)(C, X)
     limits.TABLE_LABELS.allow(m * m * (m if C.affine else 2), JOB, REMEDY)
     parts = [np.packbits(np.zeros((int(C.affine), m), dtype=bool), axis=1)]
-    for rows, upper, apart in counted(turns(X, C.affine), m):
+    plane = Plane(X, C.affine)
+    for rows, upper, apart in map(plane.turn, counted(plane.pivots)):
         side = upper ^ (np.arange(len(rows)) <= np.flatnonzero(apart)[:, None])
         positive = np.ones((max(1, 2 * len(side)), m), dtype=bool)
         positive[: 2 * len(side), rows] = np.vstack([side, ~side])
