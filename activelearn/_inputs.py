@@ -3,6 +3,8 @@
 import math
 import unicodedata
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from enum import IntEnum
 from functools import cache
 from numbers import Real
 from typing import Any
@@ -18,6 +20,18 @@ type Seed = (
     | np.random.RandomState | None
 )  # fmt: skip
 Names = tuple[Any, Any]  # what the user calls the labels -1 and +1
+
+
+class Use(IntEnum):
+    """What a seed drives. A saved session depends on these numbers."""
+
+    POINTS = 0
+    NOISE = 1
+    ALGORITHM = 2
+    AUDIT = 3
+
+
+RUN = Use.POINTS, Use.NOISE, Use.ALGORITHM
 
 
 class Trusted(ABC):
@@ -334,6 +348,7 @@ def as_seed(seed: Any) -> int:
         raise ValueError(f"seed must be one that default_rng takes, not {seed!r}.") from error
 
 
-def generators(seed: Seed) -> list[np.random.Generator]:
-    """Independent sources of randomness for the points, the noise and the algorithm."""
-    return np.random.default_rng(as_seed(seed)).spawn(3)
+def generators(seed: Seed, uses: Iterable[Use] = RUN) -> list[np.random.Generator]:
+    """An independent source of randomness for each use."""
+    entropy = as_seed(seed)
+    return [np.random.default_rng(np.random.SeedSequence(entropy, spawn_key=[u])) for u in uses]

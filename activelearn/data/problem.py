@@ -9,7 +9,7 @@ import numpy as np
 import activelearn._limits as limits
 from activelearn._arrays import Classifier, Floats, Labels, Learned, signs
 from activelearn._frames import Columns, shared_columns
-from activelearn._inputs import Seed, as_points, column_names, generators, whole
+from activelearn._inputs import Seed, Use, as_points, column_names, generators, whole
 from activelearn._progress import shows_progress
 from activelearn._uncertainty import as_array, combined
 from activelearn.data._engine.best import UNDECIDED, best_member, errors_one_by_one
@@ -126,7 +126,7 @@ class Problem:
         >>> X.shape, y.shape
         ((100, 1), (100,))
         """
-        X, coins = self._draw(whole(m, "m"), *generators(seed)[:2])
+        X, coins = self._draw(whole(m, "m"), *generators(seed, [Use.POINTS, Use.NOISE]))
         return X, self._label(X, coins)
 
     @shows_progress

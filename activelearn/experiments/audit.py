@@ -5,10 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import scipy
 
-from activelearn._inputs import fraction, predict, whole
+from activelearn._inputs import Use, fraction, generators, predict, whole
 from activelearn.experiments._engine.questions import Show, audit_answers
 from activelearn.experiments.session import Session
 
@@ -97,7 +96,7 @@ def audit(
     """
     X, tail = session._pool.X, (1 - fraction(confidence, "confidence")) / 2
     N, m = whole(len(X), "The number of rows", 1), min(whole(m, "m", 1), len(X))
-    rows = np.random.default_rng(session._seed).spawn(4)[3].permutation(N)[:m]  # unlike the run's
+    rows = generators(session._seed, [Use.AUDIT])[0].permutation(N)[:m]
     guessed = predict(session.h, X[rows])
     if (y := audit_answers(session, rows.tolist(), answer, show)) is None:
         return None
