@@ -8,8 +8,8 @@ from activelearn._arrays import Floats, Ints, Labels
 from activelearn._inputs import predict, whole
 from activelearn._progress import shows_progress
 from activelearn.spaces._engine.adoption import class_and_points
-from activelearn.spaces._engine.dis import dis
 from activelearn.spaces.version_space import VersionSpace
+from activelearn.theory._engine.ballots import summed
 from activelearn.theory._engine.labellings import leaves
 
 
@@ -46,29 +46,22 @@ class Vote:
     @shows_progress
     def __init__(self, V: VersionSpace, X: Any, size: int) -> None:
         (V, X), size = class_and_points(V, X), whole(size, "size")
-        self._points = X
         sets = [X[i : i + size] for i in range(0, len(X) - size + 1, size)] if size else [X[:0]]
-        splits = ([part for _, part in leaves(V, S)] for S in sets)
-        self.V, self._splits = V, [parts for parts in splits if len(parts) == 2**size]
+        splits = ((S, [part for _, part in leaves(V, S)]) for S in sets)
+        self.V, self._splits = V, [(S, parts) for S, parts in splits if len(parts) == 2**size]
 
     @shows_progress
     def __call__(self, X: Any) -> Verdict:
         X = class_and_points(self.V, X)[1]
-        points, back = self._representatives(X)
-        shattered, lead = np.zeros((2, len(points)))
-        for parts in self._splits:
-            agreed = np.array([part.agreed(points) for part in parts])
-            plus, minus = (agreed > 0).any(axis=0), (agreed < 0).any(axis=0)
-            shattered += ~(plus | minus)
-            lead += plus.astype(int) - minus
-        y = np.where(lead[back], np.sign(lead[back]), predict(self.V.pick(), X)).astype(np.int64)
-        return Verdict(shattered[back] / max(1, len(self._splits)), y)
+        shattered, lead = tally = np.zeros((2, len(X)), dtype=np.int64)
+        disputed = self.V.disagrees(X)  # elsewhere every set says what V says
+        tally[:, disputed] = summed(_ballot, self._splits, X[disputed])
+        y = np.where(lead, np.sign(lead), predict(self.V.pick(), X))
+        return Verdict(shattered / max(1, len(self._splits)), y)
 
-    def _representatives(self, X: Floats) -> tuple[Floats, Ints]:
-        """On the line, one point for all that no example or set tells apart; and whose is which."""
-        if X.shape[1] > 1 or (own := dis(self.V).cuts()) is None:
-            return X, np.arange(len(X))
-        cuts, x = np.union1d(own, self._points), X[:, 0]
-        cells = cuts.searchsorted(x) + cuts.searchsorted(x, "right")
-        _, first, back = np.unique(cells, return_index=True, return_inverse=True)
-        return X[first], back
+
+def _ballot(parts: list[VersionSpace], X: Floats) -> Ints:
+    """For one set S: whether V shatters S ∪ {x}, and the label that S favours at x."""
+    agreed = np.array([part._agreed(X) for part in parts])
+    plus, minus = (agreed > 0).any(axis=0), (agreed < 0).any(axis=0)
+    return np.array([~(plus | minus), plus.astype(int) - minus])

@@ -109,11 +109,12 @@ def test_aggregation_leaves_each_learner_its_own_labels_and_rows():
     assert len(set(run.queries)) == run.labels > run.steps[3].labels
 
 
+@pytest.mark.parametrize("digits", [1, 9])  # with one, the points, sets and examples coincide
 @pytest.mark.parametrize("size", [0, 1, 2])
-def test_the_vote_is_that_of_its_definition(size):
+def test_the_vote_is_that_of_its_definition(size, digits):
     rng = np.random.default_rng(size)
     V = al.Intervals(2).restrict([0.1, 0.5, 0.6, 0.9], [-1, 1, -1, -1])
-    points, X = rng.random((24, 1)), rng.random((15, 1))
+    points, X = rng.random((24, 1)).round(digits), rng.random((15, 1)).round(digits)
     sets = points.reshape(-1, size, 1) if size else [points[:0]]
     kept = [S for S in sets if al.shatters(V, S)]
     doubt, y = al.Vote(V, points, size)(X)

@@ -59,6 +59,10 @@ class Dis[Space: VersionSpace = Any](Sought):
         """On the line, points between which the set does not change, if they are known."""
         return None
 
+    def edges(self) -> Floats | None:
+        """The same, for all points but the examples themselves."""
+        return self.cuts()
+
 
 class _Screened[Space: VersionSpace](Dis[Space]):
     """A set whose exact test is dear, and so is made on as few points as possible."""
@@ -100,6 +104,9 @@ class _OfThresholds(_CutByExamples[Thresholds]):
 
 
 class _OfIntervals(_CutByExamples[Intervals]):
+    def edges(self) -> Floats:
+        return self.V._state.x
+
     def cover(self, support: BoundingBall | None) -> Boxes:
         x, y, *_ = self.V._state
         if self.V._has_spare:

@@ -31,7 +31,7 @@ class LabelChanges(NamedTuple):
             return LabelChanges(x, self.y, self.runs, seen)
         old = np.concatenate([self.x, *self.seen])
         x = np.concatenate([old, X[:, 0]])
-        order = x.argsort()
+        order = x.argsort(kind="stable" if len(labels) == 1 else None)  # linear if nearly sorted
         x, y = x[order], np.concatenate([self.y[self.x.searchsorted(old)], labels])[order]
         changes = (y[:-1] != y[1:]).nonzero()[0]
         runs = math.inf if (x[changes] == x[changes + 1]).any() else len(changes) // 2
