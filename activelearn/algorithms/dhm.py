@@ -62,8 +62,10 @@ def dhm(
     while oracle.t < oracle.n:
         ticket, x = oracle.next_in(T.V)  # elsewhere one label is impossible
         m = oracle.m - 1
-        minus, plus = (mistakes / max(m, 1) for mistakes in T.least(x))
         beta = math.sqrt(scale * beta_squared(C.growth, m, delta)) if m else math.inf
+        # No gap exceeds t/m, and none below 2β² passes the test: then spare the ERMs.
+        enough = m > 0 and oracle.t / m > 2 * beta**2
+        minus, plus = (mistakes / m for mistakes in T.least(x)) if enough else (0, 0)
         if abs(plus - minus) > beta * (beta + math.sqrt(plus) + math.sqrt(minus)):
             T.force(x, 1 if plus < minus else -1)
         else:

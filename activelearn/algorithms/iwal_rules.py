@@ -93,28 +93,32 @@ class LossWeighting:
 class _LossWeighted:
     def __init__(self, rule: LossWeighting, C: Finite) -> None:
         self.rule, self.V, self.size, self.sums = rule, C, len(C), np.zeros(len(C))
+        self.moved = False  # the slack only grows, so V can shrink only after a label
 
     def chance(self, x: Floats, m: int) -> float:
         if len(self.V) == 1:
             raise Stop(Reason.AGREEMENT)
-        if m:
+        if self.moved:
             log = math.log(2 * m * (m + 1) * self.size**2 / self.rule.delta)
             kept = self.sums <= self.sums.min() + self.rule.scale * math.sqrt(8 * m * log)
             if not kept.all():
                 self.V, self.sums = self.V.keep(self.V.alive[kept]), self.sums[kept]
-        z, loss = self.V._predictions.scores(self.V.alive, x), self.rule.loss
-        self.losses = np.array(
-            [loss(z, y) if loss else (z >= 0) != (y > 0) for y in (-1, 1)], float
-        )
-        least, most = self.losses.min(axis=1), self.losses.max(axis=1)
+        self.moved, self.z = False, self.V._predictions.scores(self.V.alive, x)
+        if self.rule.loss is None:
+            return float(0 < np.count_nonzero(self.z >= 0) < len(self.z))
+        losses = np.array([self.losses(y) for y in (-1, 1)], float)
+        least, most = losses.min(axis=1), losses.max(axis=1)
         if not 0 <= least.min() <= most.max() <= 1:
             raise ValueError(
                 f"The loss must lie in [0, 1], but reaches {least.min()} to {most.max()}."
             )
         return float((most - least).max())
 
+    def losses(self, y: int) -> Floats:
+        return self.rule.loss(self.z, y) if self.rule.loss else 1.0 * ((self.z >= 0) != (y > 0))
+
     def add(self, x: Floats, y: int, weight: float) -> None:
-        self.sums += weight * self.losses[int(y > 0)]
+        self.sums, self.moved = self.sums + weight * np.asarray(self.losses(y)), True
 
     def step(self) -> Step:
         return Step(self.V, self.V.classifiers[int(self.V.alive[middle_best(-self.sums)])])

@@ -170,7 +170,7 @@ class Uniform(Marginal):
         return rng.random((m, self.dim))
 
     def cdf(self, x: Floats) -> Floats:
-        return np.clip(x, 0.0, 1.0)
+        return np.minimum(np.maximum(x, 0.0), 1.0)
 
     def quantile(self, u: Floats) -> Floats:
         return u

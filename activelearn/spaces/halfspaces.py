@@ -66,7 +66,9 @@ class Halfspaces(Parametric[Cone]):
 
     def _pick(self) -> Halfspace:
         # From all the examples, so that the choice does not depend on what was forgotten.
-        cone = self._absorb(self._start(), *self.examples)
+        cone, (X, y) = self._state, self.examples
+        if len(cone.y) < len(y):
+            cone = self._absorb(self._start(), X, y)
         if not len(cone.y):
             return Halfspace(np.eye(1, self.dim)[0])
         for source in (cone, self._state):

@@ -65,8 +65,15 @@ def test_a_shallow_copy_of_the_splitter_goes_on_alike():
     assert list(rows(first, C)) == list(rows(second, C))
 
 
+def test_dhm_finds_no_erm_while_no_gap_can_be_significant(monkeypatch):
+    erms = spy(monkeypatch, al.Halfspaces, "_best_labels")
+    problem = al.Problem(al.Sphere(4), al.Halfspace([1, 2, 3, 4]), al.Flip(0.1))
+    assert al.run(al.dhm, al.Halfspaces(4), al.Pool(*problem.sample(333)), 333).labels == 333
+    assert not erms
+
+
 def test_dhm_refuses_a_long_search_among_conflicts(monkeypatch):
     monkeypatch.setattr(limits, "CONFLICT_SEARCH", limits.Limit(200, "subsets in all"))
     problem = al.Problem(al.Sphere(4), al.Halfspace([1, 2, 3, 4]), al.Flip(0.1))
     with pytest.raises(ValueError, match=r"out of reach.*subsets in all.*discretize"):
-        al.run(al.dhm, al.Halfspaces(4), al.Pool(*problem.sample(333)), 333)
+        al.run(al.dhm, al.Halfspaces(4), al.Pool(*problem.sample(333)), 333, scale=0.02)

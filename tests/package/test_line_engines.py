@@ -6,12 +6,14 @@ import math
 import numpy as np
 import pytest
 from cases import positive_shares
+from spying import spy
 
 import activelearn as al
+from activelearn.algorithms._engine import nearest
 from activelearn.algorithms._engine.gaps import SortedPool
 from activelearn.algorithms._engine.nearest import Nearest
 from activelearn.spaces._engine import line_costs, line_splits
-from activelearn.spaces._engine.line_costs import FewChanges, ManyChanges
+from activelearn.spaces._engine.line_costs import ManyChanges, OneChange, TwoChanges
 from activelearn.spaces._engine.line_splits import LineSplitter
 from activelearn.spaces._engine.mistake_counts import mistake_counts
 
@@ -35,14 +37,14 @@ def test_a_tree_of_costs_agrees_with_a_list_of_all_labellings(C, monkeypatch):
                 mistakes += weight * (H[:, row] != y)
             best = [[mistakes[says == label].min() for label in (-1, 1)] for says in H.T]
             np.testing.assert_allclose([*map(counts.least, X)], best, atol=1e-9)
-        assert type(counts._costs) is (FewChanges if C.vc_dim <= 2 else ManyChanges)
+        assert type(counts._costs) is {1: OneChange, 2: TwoChanges}.get(C.vc_dim, ManyChanges)
 
 
 @pytest.mark.parametrize("order", ["rising", "falling", "inward", "random"])
 def test_the_tree_stays_shallow_and_right_in_any_order(order):
     rng, i = np.random.default_rng(0), np.arange(2000)
     x = {"rising": i, "falling": -i, "inward": (2000 - i) * (-1) ** i, "random": rng.random(2000)}
-    tree, row = FewChanges(2), line_costs.CostRow(2)
+    tree, row = TwoChanges(), line_costs.CostRow(2)
     for point, costs in zip(x[order].tolist(), rng.random((2000, 2)).tolist(), strict=True):
         tree, row = tree.charge(point, costs), row.charge(point, costs)
         assert tree.least(point - 0.01) == pytest.approx(row.least(point - 0.01))
@@ -102,7 +104,22 @@ def test_a_sorted_pool_spends_the_copies_of_a_point_from_last_to_first():
 def test_the_nearest_row_on_the_line_is_found_without_a_pass(h, digits, monkeypatch):
     monkeypatch.delattr("activelearn.algorithms._engine.nearest._distances")
     X = np.random.default_rng(0).random((20_000, 1)).round(digits)
-    nearest, bought = Nearest(X), np.zeros(len(X), dtype=bool)
+    finder, bought = Nearest(X), np.zeros(len(X), dtype=bool)
     for row in np.abs(h.depth(X)).argsort(kind="stable")[:400]:
-        assert nearest.row(h, bought) == row
+        assert finder.row(h, bought) == row
         bought[row] = True
+
+
+@pytest.mark.parametrize("offset", [0, 1e6])
+def test_the_nearest_row_to_a_moving_halfspace_seldom_needs_a_pass(offset, monkeypatch):
+    passes, rng = spy(monkeypatch, nearest, "_first_least"), np.random.default_rng(0)
+    X = rng.standard_normal((8000, 3)) * [1, 100, 0.01] + offset
+    finder, bought, w = Nearest(X), np.zeros(len(X), dtype=bool), np.array([1, 0.01, 100])
+    for t in range(300):
+        w *= 1 + rng.standard_normal(3) * (0.3 if t % 50 == 0 else 0.001)
+        size = rng.exponential()  # which moves no boundary
+        h = al.Halfspace(size * w, size * (0.2 - offset * w.sum()))
+        row = np.where(bought, np.inf, np.abs(h.depth(X))).argmin()
+        assert finder.row(h, bought) == row
+        bought[row] = True
+    assert 6 <= len(passes) < 60

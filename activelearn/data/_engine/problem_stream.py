@@ -57,8 +57,10 @@ class ProblemStream(Stream):
 
     def take_one(self) -> tuple[int, Floats]:
         ahead = self._ahead if len(self._ahead) else self._peek(256)
+        row, ticket = ahead[0], self._issue(1)
+        self._shown[ticket], self._positions[ticket] = row, self.read
         self._ahead, self.read = ahead[1:], self.read + 1
-        return self._show(ahead[:1], self.read - 1).item(), ahead[0, :-1]
+        return ticket, row[:-1]
 
     def next_in(self, sought: Sought) -> tuple[int, Floats]:
         patch, cap = self._patch(sought), self.scan_cap or sought.scan_cap
@@ -196,10 +198,15 @@ class ProblemStream(Stream):
         return int(self._show(row[None], position)[0]), x
 
     def _show(self, rows: Floats, positions: Ints | int) -> Ints:
-        start, self.tickets = self.tickets, self.tickets + len(rows)
-        if self.tickets > len(self._positions):
-            room = start + self.tickets + 16
-            self._shown = np.resize(self._shown, (room, rows.shape[1]))
-            self._positions = np.resize(self._positions, room)
+        start = self._issue(len(rows))
         self._shown[start : self.tickets], self._positions[start : self.tickets] = rows, positions
         return np.arange(start, self.tickets)
+
+    def _issue(self, count: int) -> int:
+        """Make room for so many more tickets, and give the first."""
+        start, self.tickets = self.tickets, self.tickets + count
+        if self.tickets > len(self._positions):
+            room = start + self.tickets + 16
+            self._shown = np.resize(self._shown, (room, self._shown.shape[1]))
+            self._positions = np.resize(self._positions, room)
+        return start

@@ -78,15 +78,42 @@ class CostTree(ABC):
         return node(left, key, right)
 
 
-class FewChanges(CostTree):
-    """For d = 1 or 2, in plain floats, which are several times faster than small arrays.
+class OneChange(CostTree):
+    """For d = 1, in plain floats, which are several times faster than small arrays.
 
-    A summary holds the least costs of the patterns -, +, -+, +- and -+-, whose parts may be empty.
+    A summary holds the least costs of the patterns -, + and -+, whose parts may be empty.
     """
 
-    def __init__(self, changes: int) -> None:
-        super().__init__()
-        self._last_stage = 0.0 if changes == 2 else math.inf
+    def _single(self, minus: float, plus: float) -> tuple[float, ...]:
+        return minus, plus, min(minus, plus)
+
+    def _joined(self, left: Any, right: Any) -> tuple[float, ...]:
+        (m, p, mp), (M, P, MP) = left, right
+        return m + M, p + P, min(m + MP, mp + P)
+
+    def least(self, x: float) -> Costs:
+        b0 = b1 = a0 = a1 = 0.0  # the least costs before and after x, for each stage at x
+        _, height, key, left, right = self._root
+        while height:
+            if x <= key:
+                m, p, mp = right[0]
+                a0, late, a1 = mp + a1, m + a0, p + a1
+                if late < a0:  # `min` would double the time
+                    a0 = late
+                _, height, key, left, right = left
+            else:
+                m, p, mp = left[0]
+                b1, early, b0 = b0 + mp, b1 + p, b0 + m
+                if early < b1:
+                    b1 = early
+                _, height, key, left, right = right
+        if x == key:
+            return b0 + a0 + left, b1 + a1 + right
+        return b0 + min(left + a0, right + a1), b1 + right + a1
+
+
+class TwoChanges(CostTree):
+    """The same for d = 2, with the patterns -, +, -+, +- and -+-."""
 
     def _single(self, minus: float, plus: float) -> tuple[float, ...]:
         either = min(minus, plus)
@@ -103,8 +130,7 @@ class FewChanges(CostTree):
         )
 
     def least(self, x: float) -> Costs:
-        b0 = b1 = b2 = a0 = a1 = 0.0  # the least costs before and after x, for each stage at x
-        a2 = self._last_stage
+        b0 = b1 = b2 = a0 = a1 = a2 = 0.0
         _, height, key, left, right = self._root
         while height:
             if x <= key:

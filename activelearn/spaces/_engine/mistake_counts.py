@@ -11,7 +11,7 @@ from activelearn._arrays import Classifier, Floats, middle_best
 from activelearn._inputs import predict
 from activelearn.spaces._engine.estimator import Estimator
 from activelearn.spaces._engine.history import compact
-from activelearn.spaces._engine.line_costs import CostRow, CostTree, FewChanges
+from activelearn.spaces._engine.line_costs import CostRow, CostTree, OneChange, TwoChanges
 from activelearn.spaces.finite import Finite
 from activelearn.spaces.intervals import Intervals
 from activelearn.spaces.learner import Learner
@@ -106,7 +106,10 @@ class _LineCounts(MistakeCounts):
 
     def __init__(self, V: VersionSpace) -> None:
         super().__init__(V)
-        self._costs: CostRow | CostTree = (FewChanges if V.vc_dim <= 2 else CostRow)(V.vc_dim)
+        d = V.vc_dim
+        self._costs: CostRow | CostTree = (
+            OneChange() if d == 1 else TwoChanges() if d == 2 else CostRow(d)
+        )
         for x, y in zip(*V.examples, strict=True):
             self._note(x, y, math.inf)
 

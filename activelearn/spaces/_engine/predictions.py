@@ -68,12 +68,13 @@ class LinePredictions(Predictions):
         super().__init__(classifiers)
         width = max(1, *map(len, pieces))
         padded = [(*own, *[(np.inf, np.inf)] * (width - len(own))) for own in pieces]
-        self.starts, self.ends = np.array(padded).transpose(2, 0, 1)
+        self.starts, self.ends = np.array(padded).transpose(2, 0, 1).copy()
 
     def matrix(self, alive: Ints, X: Floats) -> Mask:
         x = X[:, 0]
-        inside = (self.starts[alive, :, None] <= x) & (x <= self.ends[alive, :, None])
-        return np.asarray(inside.any(axis=1))
+        starts, ends = (table.take(alive, 0)[:, :, None] for table in (self.starts, self.ends))
+        inside: Mask = (starts <= x) & (x <= ends)
+        return inside[:, 0] if inside.shape[1] == 1 else np.asarray(inside.any(axis=1))
 
     def positives(self, alive: Ints, X: Floats) -> Ints:
         starts, ends = np.sort(self.starts[alive], axis=None), np.sort(self.ends[alive], axis=None)
