@@ -53,7 +53,7 @@ sphinx:
     bibtex_reference_style: author_year
     napoleon_google_docstring: false
     napoleon_use_rtype: false
-    nitpick_ignore_regex: [["py:class", ".*"], ["py:obj", ".*"]]  # types are given in plain words
+    nitpick_ignore_regex: [["py:(class|obj)", "(?!activelearn\\.|al\\.).*"]]  # types are given in plain words
     autodoc_typehints: none
     autodoc_member_order: bysource
     default_role: code

@@ -34,6 +34,7 @@ NIGHT = Path(__file__).with_name("night.svg")
 
 
 def configure(app, config):
+    config.templates_path.append(str(Path(__file__).parent))  # layout.html
     config.mathjax_path = "mathjax/startup.js"
     config.mathjax3_config = dict(MATHJAX)
     app.set_html_assets_policy("always")  # previews and search results have formulas

@@ -1,5 +1,6 @@
 """Write the site on every core, and keep the source listings while they are current."""
 
+import atexit
 import gc
 import os
 import shutil
@@ -54,6 +55,7 @@ class Builder(StandaloneHTMLBuilder):
 
 
 def setup(app):
-    gc.set_threshold(100_000)  # the pages' trees live long, and collecting often frees little
+    gc.disable()  # the pages' trees live long, and collecting frees little
+    atexit.register(gc.freeze)  # or Python would collect them all before it ends
     app.add_builder(Builder, override=True)
     return {"parallel_read_safe": True}

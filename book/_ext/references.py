@@ -1,6 +1,7 @@
 """A reference shows its number, and a name of the package leads to its entry in the API."""
 
 import re
+from functools import cache
 
 from docutils import nodes
 from sphinx.addnodes import pending_xref
@@ -18,6 +19,16 @@ INSTANCES = {
 }
 
 
+@cache
+def first_ids(env, page):
+    """For each id, the one by which its element is numbered. `numref` loads the page each time."""
+    return {
+        name: element["ids"][0]
+        for name, element in env.get_doctree(page).ids.items()
+        if element["ids"]
+    }
+
+
 class Numbers(SphinxPostTransform):
     """A `ref` without a text of its own reads "Chapter 4" or "Section 4.2"."""
 
@@ -29,10 +40,13 @@ class Numbers(SphinxPostTransform):
             if link["reftype"] != "ref" or link["refexplicit"]:
                 continue
             target = link["reftarget"]
-            if target in labels and labels[target][0] in self.env.toc_secnumbers:
+            page, anchor, _ = labels.get(target, ("", "", ""))
+            if numbers := self.env.toc_secnumbers.get(page):
                 words = "Chapter" if target.startswith("ch-") else "Section"
-                link["reftype"], link["refexplicit"] = "numref", True
-                link[0].children = [nodes.Text(f"{words}\N{NO-BREAK SPACE}%s")]
+                own = numbers.get(f"#{first_ids(self.env, page)[anchor]}") or numbers[""]
+                number = ".".join(map(str, own))
+                link["refexplicit"] = True
+                link[0].children = [nodes.Text(f"{words}\N{NO-BREAK SPACE}{number}")]
 
 
 def link_names(page, app, pagename):

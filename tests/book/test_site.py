@@ -1,5 +1,6 @@
 """The files of the built site."""
 
+import re
 import zipfile
 from functools import cache
 from urllib.parse import unquote, urlsplit
@@ -23,6 +24,15 @@ def test_every_link_leads_somewhere_and_the_page_is_light(site, name):
             assert target.suffix != ".html" or unquote(url.fragment) in anchors(target), link
     images = [page.parent / image["src"] for image in parsed(page).select('img[src*="_images"]')]
     assert sum(path.stat().st_size for path in [page, *images]) < 2e6
+
+
+def test_only_the_search_page_loads_the_index_and_none_the_script_of_icons(site):
+    def scripts(name):
+        return " ".join(tag["src"] for tag in parsed(site / name).select("script[src]"))
+
+    assert "searchindex" in scripts("search.html")
+    assert "fit.js" in scripts("book/04-cal.html")
+    assert not re.search("searchindex|fontawesome", scripts("book/04-cal.html"))
 
 
 def test_the_site_offers_each_assignment_without_its_solutions(site):
