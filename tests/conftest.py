@@ -1,11 +1,10 @@
 import os
 import shutil
-from functools import partial
 from pathlib import Path
 
 import matplotlib
 import pytest
-from browsing import browsing, build, visiting
+from browsing import Reader, build, launched, served
 from filelock import FileLock
 from hypothesis import settings
 
@@ -47,7 +46,9 @@ def program(variable, *names):
 
 @pytest.fixture(scope="session")
 def chromium():
-    return program("CHROMIUM", "chromium", "chromium-browser", "google-chrome")
+    """The headless shell draws pages as Chromium does, and starts several times as fast."""
+    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+    return program("CHROMIUM", *names)
 
 
 @pytest.fixture(scope="session")
@@ -57,8 +58,8 @@ def firefox():
 
 @pytest.fixture(scope="module")
 def visit(chromium, site):
-    with browsing(site, chromium) as (browser, address):
-        yield partial(visiting, browser, address)
+    with served(site) as (address, _), launched(chromium) as browser:
+        yield Reader(browser, address).visit
 
 
 @pytest.fixture(scope="session")

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import subprocess
 import sys
 import threading
@@ -21,7 +20,10 @@ ROOT = Path(__file__).parents[2]
 TOC = yaml.safe_load((ROOT / "_toc.yml").read_text("utf-8"))
 PAGES = [TOC["root"], *(entry["file"] for part in TOC["parts"] for entry in part["chapters"])]
 CLIPPED = ROOT / "tests/book/clipped.js"
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
+FLAGS = [
+    *("--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"),
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 
 
 def build(folder, *options):
@@ -71,35 +73,47 @@ def served(site, probe=None):
 
 
 @contextmanager
-def browsing(site, chromium):
-    """A browser that shows its scrollbars, and the address of the site."""
-    with served(site) as (address, _), sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=chromium, args=QUIET, ignore_default_args=["--hide-scrollbars"]
+def launched(chromium):
+    """A browser that shows its scrollbars, and can reach nothing but this machine."""
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=FLAGS, ignore_default_args=["--hide-scrollbars"]
         )
-        yield browser, address
 
 
-@contextmanager
-def visiting(browser, address, name, width=1280, scheme="light", **options):
-    """A page with its maths typeset. A script error or a failed or outside request is a failure."""
-    viewport, faults = {"width": width, "height": 800}, []
-    page = browser.new_page(
-        viewport=viewport, color_scheme=scheme, reduced_motion="reduce", **options
-    )
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    page.on("response", lambda got: got.status >= 400 and faults.append(got.url))
-    page.route(
-        re.compile(f"^(?!{re.escape(address)})"),
-        lambda route: (faults.append(route.request.url), route.abort()),
-    )
-    try:
-        page.goto(f"{address}{name}.html")
-        page.wait_for_selector("html[data-fitted]")
-        yield page
-    finally:
-        page.close()
-    assert faults == []
+class Reader:
+    """Keeps a tab for each kind of device, and so the site's scripts compiled, as readers do."""
+
+    def __init__(self, browser, address):
+        self.browser, self.address, self.tabs, self.faults = browser, address, {}, []
+
+    def _tab(self, **device):
+        if (kind := repr(device)) not in self.tabs:
+            page = self.tabs[kind] = self.browser.new_page(reduced_motion="reduce", **device)
+            page.on("pageerror", lambda error: self.faults.append(str(error)))
+            page.on("response", lambda got: got.status >= 400 and self.faults.append(got.url))
+            page.on("request", self._note_if_outside)
+        return self.tabs[kind]
+
+    def _note_if_outside(self, request):
+        if not request.url.startswith((self.address, "data:")):
+            self.faults.append(request.url)
+
+    @contextmanager
+    def visit(self, name, width=1280, scheme="light", query="", **device):
+        """A page with its maths typeset. A script error or a failed or outside request fails."""
+        page = self._tab(**device)
+        self.faults.clear()
+        page.set_viewport_size({"width": width, "height": 800})
+        page.emulate_media(media="screen", color_scheme=scheme)
+        try:
+            page.goto(f"{self.address}{name}.html{query}")
+            page.wait_for_selector("html[data-fitted]")
+            yield page
+        finally:
+            page.evaluate("localStorage.clear()")
+            page.goto("about:blank")
+        assert not self.faults, self.faults
 
 
 def shown(figure):

@@ -4,10 +4,11 @@ import re
 from functools import cache
 from importlib import import_module
 from operator import attrgetter
+from urllib.parse import urljoin
 
 import nbformat
 import pytest
-from browsing import ROOT, browsing, parsed
+from browsing import ROOT, parsed
 from playwright.sync_api import expect
 
 import activelearn as al
@@ -146,11 +147,9 @@ def test_the_formula_that_is_shown_has_the_value_that_is_computed(name, monkeypa
         ("CAL", "04-cal.html#cal-alg"),
     ],
 )
-def test_a_search_for_a_term_gives_its_definition_first(chromium, site, query, definition):
-    with browsing(site, chromium) as (browser, address):
-        page = browser.new_page()
-        page.goto(f"{address}search.html?q={query}")
+def test_a_search_for_a_term_gives_its_definition_first(visit, query, definition):
+    with visit("search", query=f"?q={query}") as page:
         expect(page.locator(".definitions dt a").first).to_have_attribute(
-            "href", f"{address}book/{definition}"
+            "href", urljoin(page.url, f"book/{definition}")
         )
         expect(page.locator("#search-results a").first).to_contain_text(query)

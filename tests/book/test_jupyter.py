@@ -11,9 +11,9 @@ from contextlib import contextmanager
 
 import nbformat
 import pytest
-from browsing import QUIET, download, shown
+from browsing import download, launched, shown
 from nbformat.sign import NotebookNotary
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 SERVER = """
     --no-browser --allow-root --ip=127.0.0.1 --port=0 --expose-app-in-browser
@@ -101,10 +101,9 @@ def lab(source, chromium):
                 assert server.poll() is None
                 time.sleep(0.1)
             about = json.loads(next(source.glob("RUNTIME/jpserver-*.json")).read_text())
-            with sync_playwright() as playwright:
-                page = playwright.chromium.launch(executable_path=chromium, args=QUIET).new_page()
+            with launched(chromium) as browser:
+                page = browser.new_page()
                 page.set_default_timeout(120_000)
-                page.route(re.compile(f"^(?!{re.escape(about['url'])})"), lambda to: to.abort())
                 page.goto(f"{about['url']}lab?token={about['token']}")
                 page.wait_for_selector(".jp-Launcher")
                 yield page

@@ -63,6 +63,11 @@ def test_the_search_for_clipped_parts_finds_them(visit):
         assert any(fault.startswith("pre") for fault in page.evaluate("clipped()"))
 
 
+def test_a_request_to_another_host_fails_a_visit(visit):
+    with pytest.raises(AssertionError, match="elsewhere"), visit("book/running") as page:
+        page.evaluate("fetch('http://elsewhere.invalid/').catch(() => {})")
+
+
 @pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (390, "dark")])
 @pytest.mark.parametrize(
     "name",

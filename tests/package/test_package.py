@@ -71,7 +71,7 @@ def test_the_docs_name_only_source_files_that_exist():
 def test_a_users_program_runs_and_passes_strict_mypy():
     program = Path(__file__).with_name("typed_program.py")
     runpy.run_path(str(program))
-    command = [sys.executable, "-m", "mypy", str(program)]
+    # As for an installed package, mypy reads our signatures; `make lint` checks the bodies.
+    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", str(program)]
     said = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
-    assert "1 source file" in said  # the package itself needs the stubs that `make lint` installs
-    assert f"{program.name}:" not in said
+    assert said == "Success: no issues found in 1 source file\n"
