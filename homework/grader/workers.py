@@ -57,7 +57,8 @@ def marks_of(
 ) -> Iterator[tuple[int, Result]]:
     """Each result as it comes, from a fresh process, so that no notebook can affect another's."""
     context = multiprocessing.get_context()
-    context.set_forkserver_preload([__name__])
+    # Every marking would import the last two, which takes a fifth of its time.
+    context.set_forkserver_preload([__name__, "matplotlib.font_manager", "sympy.tensor.tensor"])
     waiting, running = list(jobs.items())[::-1], dict[Any, tuple[int, Any]]()
     try:
         while waiting or running:
