@@ -46,8 +46,8 @@ class PoolStream(Stream):
         self.size, self._sift_at = self.tickets - len(rows), math.inf
 
     def take_one(self) -> tuple[int, Floats]:
+        ticket = self.read if self._order is None else self._order.at(self.read)
         self.read += 1
-        ticket = self._tickets(self.read - 1, self.read).item()
         return ticket, self.pool.X[ticket]
 
     def next_in(self, sought: Sought) -> tuple[int, Floats]:

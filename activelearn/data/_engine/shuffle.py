@@ -18,6 +18,10 @@ class ListedOrder:
         """The rows at these positions of the order."""
         return self._order[start:stop].copy()
 
+    def at(self, position: int) -> int:
+        """The row at one position."""
+        return self._order.item(position)
+
 
 class FeistelOrder:
     """A pseudo-random order that can be read in either direction without being listed.
@@ -45,6 +49,10 @@ class FeistelOrder:
             numbers = np.arange(start, min(self._size, max(stop, start + 1024)))
             self._start, self._ahead = start, self._map(numbers, forwards=True)
         return self._ahead[start - self._start : stop - self._start].copy()
+
+    def at(self, position: int) -> int:
+        """The row at one position."""
+        return self.between(position, position + 1).item()
 
     def positions(self, rows: Ints) -> Ints:
         """Where these rows come in the order."""

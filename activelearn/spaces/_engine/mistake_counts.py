@@ -122,7 +122,7 @@ class _LineCounts(MistakeCounts):
         self._note(x, y, math.inf)
 
     def least(self, x: Floats) -> tuple[float, float]:
-        return self._costs.least(float(x[0]))
+        return self._costs.least(x.item())
 
     def _note(self, x: Floats, y: int, weight: float) -> None:
         self._costs = self._costs.charge(float(x[0]), (weight, 0.0) if y > 0 else (0.0, weight))

@@ -141,13 +141,14 @@ def nonnegative_solve(system: Floats, goal: Floats, promise: Floats | None = Non
         used, last = np.empty(0, dtype=np.int64), np.inf
         gains = goal @ system if promise is None else promise
         while True:
-            used = np.union1d(used, gains.argpartition(-few)[-few:])
-            part = _nnls(system[:, used], goal)
-            used, part = used[part > 0], part[part > 0]
+            tried = np.union1d(used, gains.argpartition(-few)[-few:])
+            part = _nnls(system[:, tried], goal)
+            used, part = tried[part > 0], part[part > 0]
             miss = goal - system[:, used] @ part
             gains, noise = miss @ system, ARITHMETIC * (1 + part.sum())
             size, best = float(np.linalg.norm(miss)), gains.max() <= noise
-            if best and not noise < size < 1e-5:
+            hidden = noise < size < 1e-5 and np.delete(gains, tried).max() > -CLEAR * noise
+            if best and not hidden:
                 x = np.zeros(width)
                 x[used] = part
                 return x
