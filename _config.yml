@@ -55,6 +55,7 @@ sphinx:
     napoleon_use_rtype: false
     nitpick_ignore_regex: [["py:(class|obj)", "(?!activelearn\\.|al\\.).*"]]  # types are given in plain words
     autodoc_typehints: none
+    autodoc_preserve_defaults: true
     autodoc_member_order: bysource
     default_role: code
     html_static_path: [book/_static]

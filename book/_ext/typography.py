@@ -9,6 +9,7 @@ from references import link_names
 
 INDENT = re.compile(r"\\\(((?:\\q?quad\s*)+)\\\)")
 NUMBERED = re.compile(r"[\w.]+ [\d.]+")
+LONG = 21  # letters of a name that a narrow column can hold
 SHORT = 30  # signs of TeX in a formula that is better kept on one line
 
 
@@ -63,6 +64,22 @@ def hang(listing):
     listing.append(PreformattedString("\n".join(lines)))
 
 
+def keep_bracket(formula):
+    """A bracket that opens before a formula must not be left at the end of a line."""
+    if isinstance(before := formula.previous_sibling, str) and before.endswith("("):
+        before.replace_with(before[:-1])
+        formula.insert(0, "(")
+
+
+def let_break(name, page):
+    """A long name in a table may break at its joints, or it would squeeze the other columns."""
+    if len(name.text) > LONG:
+        first, *parts = re.split(r"(?<=[a-z][._(=])(?=\w)", name.text)
+        name.string = first
+        for part in parts:
+            name.extend([page.new_tag("wbr"), part])
+
+
 def _end_with(title, mark):
     last = list(title.strings)[-1]
     last.replace_with(last.rstrip() + mark)
@@ -89,6 +106,9 @@ def set_page(app, pagename, templatename, context, doctree):
     for formula in page.select("span.math"):
         if len(re.sub(r"\\[a-zA-Z]+", "x", formula.text)) < SHORT:
             formula["class"].append("short")
+            keep_bracket(formula)
+    for name in page.select("td code span.pre"):
+        let_break(name, page)
     for block in page.select(".viewcode-block"):
         block.a["id"] = block["id"]
         block.unwrap()

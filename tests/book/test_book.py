@@ -46,7 +46,7 @@ def test_changing_a_constant_in_the_package_makes_nbval_fail(tmp_path):
 def test_the_api_reference_lists_every_public_name():
     page = "".join(path.read_text("utf-8") for path in ROOT.glob("book/api/*.md"))
     assert {
-        name for name in al.__all__ if not re.search(rf"\.{name}$", page, re.MULTILINE)
+        name for name in al.__all__ if not re.search(rf"\.{name}(\(\))?$", page, re.MULTILINE)
     } == set()
 
 
