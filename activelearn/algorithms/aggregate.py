@@ -76,8 +76,8 @@ def aggregate(
     for i, (algorithm, layer) in enumerate(learners, start=1):
         last = Step(layer)
         with oracle.share(oracle.n // (4 * i * i), part=1 / (2 * k + 1 - i)) as own:
-            for last in algorithm(last.V, own):  # noqa: B007, B020
-                pass
+            for step in algorithm(layer, own):
+                last = step
         answers.append(last.h)
         yield Step(C, last.h)
     pairs = list(combinations(range(k), 2))

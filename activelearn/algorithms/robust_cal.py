@@ -23,7 +23,7 @@ def robust_cal(
     C : VersionSpace or HypothesisClass
         Thresholds, single intervals or a finite class. On a pool, also any other class whose
         labellings of the rows can be listed: halfplanes on 1,000 distinct rows, rectangles in the
-        plane on about 300, and any class with up to 16,384 labellings. Beyond that, or on a
+        plane on about 250, and any class with up to 16,384 labellings. Beyond that, or on a
         problem, pass a grid, `C.discretize(steps)`.
     oracle : Oracle
         Supplied by `run`.

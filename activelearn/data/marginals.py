@@ -45,7 +45,7 @@ class Marginal(Measure):
 
     See Also
     --------
-    Uniform, Sphere, Discrete : The built-in marginals.
+    Uniform, Sphere, Discrete
 
     Notes
     -----

@@ -86,7 +86,7 @@ class Oracle:
 
     @property
     def known(self) -> tuple[int, ...]:
-        """In a resumed session, the tickets already answered. They still count when requested."""
+        """In a session, the tickets whose labels it already has. They count when requested."""
         return self._stream.known
 
     def overheard(self) -> list[tuple[int, Floats, int]]:
@@ -201,10 +201,11 @@ class Oracle:
         if m is None:
             m = STREAM_POINTS if np.isinf(self.remaining) else MAX_POSITION
         m = whole(m, "m")
-        while self.t < self.n and self.remaining:
-            if self.m >= m:
+        stream = self._stream
+        while self.t < self.n and stream.read < stream.size:
+            if stream.read - self._start >= m:
                 raise Stop(Reason.POINTS)
-            yield self._stream.take_one()
+            yield stream.take_one()
 
     def ranked(self, count: int | None = None) -> tuple[int, Ranked]:
         """Sort the next points on the line, and look them up by rank.

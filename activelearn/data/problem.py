@@ -36,7 +36,7 @@ class Problem:
     Parameters
     ----------
     marginal : Marginal or scipy.stats distribution
-        The distribution of X. One from SciPy must be continuous and on the line.
+        The distribution of X. One from SciPy is continuous and on the line, or multivariate.
     target : callable
         The classifier that gives the labels before any noise.
     noise : Flip, Tsybakov or callable, optional
@@ -213,8 +213,8 @@ class Problem:
         """A member of C with the least error rate.
 
         That is the target, if a built-in class holds it and the noise is not a function. The case
-        in which the Bayes classifier may lie outside C is solved for finite classes, for shapes on
-        the line, and for a discrete marginal.
+        in which the Bayes classifier may lie outside C is solved for finite classes, for a discrete
+        marginal, and for shapes on the line under a marginal with `cdf` and `quantile`.
 
         Parameters
         ----------

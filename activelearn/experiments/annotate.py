@@ -27,8 +27,10 @@ def annotate(
 
     Parameters
     ----------
-    algorithm, C, X, n
-        As for `Session`. A later call may give a larger n.
+    algorithm, C, X
+        As for `Session`.
+    n : int
+        The budget. A later call may give a larger one.
     path : str or path-like
         The file that keeps the answers.
     show : callable, optional

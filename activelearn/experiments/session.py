@@ -129,7 +129,7 @@ class Session:
         Parameters
         ----------
         label : int, bool or str
-            ±1, 0 or 1, a boolean, yes or no, or one of your two names.
+            One of your two names, or a boolean. Without names, also ±1, 0 or 1, or yes or no.
 
         Raises
         ------

@@ -31,7 +31,8 @@ class Intervals(Parametric[LabelChanges]):
 
     See Also
     --------
-    Interval, IntervalUnion : A member, for k = 1 and for larger k.
+    Interval : A member, for k = 1.
+    IntervalUnion : A member, for larger k.
     VersionSpace : The methods of every class.
 
     Examples

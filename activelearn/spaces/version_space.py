@@ -42,7 +42,7 @@ class VersionSpace[State = Any](Learner):
 
     See Also
     --------
-    Thresholds, Intervals, Rectangles, Halfspaces, Finite : The built-in classes.
+    Thresholds, Intervals, Rectangles, Halfspaces, Finite
     HypothesisClass : The base for a class of your own.
 
     Examples
@@ -177,7 +177,8 @@ class VersionSpace[State = Any](Learner):
         -------
         callable
             The member. For a finite class it is the middle one of those left, as listed; for a
-            class of your own it is what `consistent` returned.
+            class of your own it is the member that `consistent` returned. Without one it is the
+            consensus of V, which need not be a member.
 
         Raises
         ------
@@ -235,7 +236,7 @@ class VersionSpace[State = Any](Learner):
         EmptyVersionSpace
             If V has no member.
         ValueError
-            If the search is too large, as it soon is for rectangles and halfspaces on labels that
+            If the search is too large, as it can be for rectangles and halfspaces on labels that
             no member fits; or if such labels are given to a class of your own with no `erm`.
 
         Notes

@@ -255,8 +255,9 @@ robust_cal = Bound(
 )
 """Labels that bring RobustCAL, with the lecture's rule, to excess error ε; θ ≥ θ_f(ε^(1/κ)).
 
-It holds with probability 1 - δ under Tsybakov's condition, and c depends only on μ and κ. It is
-not proved for `RuleA` or `RuleB` (:ref:`chapter 10 <ch-robust-complexity>`).
+It holds with probability 1 - δ under Tsybakov's condition, and c depends only on μ and κ
+(:ref:`chapter 10 <ch-robust-complexity>`). For `RuleA` and `RuleB`,
+:ref:`chapter 15 <ch-default>` proves the same form, with d from the rule's growth function.
 """
 
 attach_docstrings(globals())

@@ -166,10 +166,10 @@ def disagreement_coefficient(C: Any, problem: Problem, r0: float = 0, seed: Seed
     -----
     It is exact for finite classes of shapes on the line, and for the built-in classes on a
     discrete marginal. For a whole class that holds the target, it is also exact for thresholds
-    and unions of intervals under any continuous marginal, and for halfspaces through the origin
-    on the sphere. Elsewhere it is an `Estimate` from some members of the class. That is biased
-    low, by a factor which its standard error does not include and which is large where θ is: use
-    it as a lower bound.
+    and unions of intervals under a continuous marginal with `cdf` and `quantile`, and for
+    halfspaces through the origin on the sphere. Elsewhere it is an `Estimate` from some members of
+    the class. That is biased low, by a factor which its standard error does not include and which
+    is large where θ is: use it as a lower bound.
 
     Examples
     --------

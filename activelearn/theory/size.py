@@ -32,9 +32,10 @@ def dis_mass(V: Any, marginal: Any, samples: int = SAMPLES, seed: Seed = 0) -> f
 
     Notes
     -----
-    It is exact for shapes on the line and for a discrete marginal. Elsewhere it is an unbiased
-    `Estimate`. For rectangles in the cube, and halfspaces there or on the sphere, its points are
-    drawn near DIS(V), so it keeps its relative accuracy however small V is.
+    It is exact for a discrete marginal, and for shapes on the line under a marginal with `cdf` and
+    `quantile`. Elsewhere it is an unbiased `Estimate`. For rectangles in the cube, and halfspaces
+    there or on the sphere, its points are drawn near DIS(V), so it keeps its relative accuracy
+    however small V is.
 
     Examples
     --------

@@ -55,6 +55,18 @@ def glossary():
     return {entry.partition("\n")[0]: LINK.findall(entry) for entry in entries}
 
 
+def test_no_citation_repeats_the_author_whom_the_text_has_just_named(site):
+    pages = " ".join(parsed(path).article.text for path in site.glob("book/*.html"))
+    cited = re.findall(r"(.{30})\[(\w+)[^\]]*, \d{4}", pages)
+    assert cited
+    assert [before for before, author in cited if author in before.rpartition(".")[2]] == []
+
+
+def test_the_api_shows_no_text_that_python_made_up(site):
+    text = " ".join(parsed(path).article.text for path in site.glob("book/api/*.html"))
+    assert re.findall("Alias for field|<function|<factory", text) == []
+
+
 def test_every_definition_and_algorithm_is_where_some_glossary_entry_leads():
     statement = r"\{prf:(?:definition|algorithm)\}.*\n(?::label: (.+))?"
     labels = set(re.findall(statement, "\n".join(chapters())))

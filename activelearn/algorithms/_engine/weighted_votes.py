@@ -167,7 +167,7 @@ def _interval_ends(sums: Ints, log_sizes: Floats, positives: int, t: int) -> tup
 def _refuse(C: VersionSpace, *_: object) -> WeightedVote:
     raise TypeError(
         f"soft_halving takes thresholds, single intervals or a finite class, not {C!r}. "
-        "discretize(steps) makes a finite one."
+        "Use Finite([...]), or for a built-in class discretize(steps)."
     )
 
 

@@ -33,7 +33,7 @@ def splitter_for(C: VersionSpace, X: Floats, rng: np.random.Generator) -> Splitt
     """A splitter for one run on the pool X."""
     raise TypeError(
         f"halving takes thresholds, intervals, halfspaces or a finite class, not {C!r}. "
-        "discretize(steps) makes a finite one."
+        "Use Finite([...]), or for a built-in class discretize(steps)."
     )
 
 
