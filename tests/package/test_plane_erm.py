@@ -7,6 +7,7 @@ import pytest
 from spying import spy
 
 import activelearn as al
+import activelearn._limits as limits
 from activelearn.spaces._engine import rectangle_erm
 from activelearn.spaces._engine.turns import Plane
 
@@ -64,7 +65,25 @@ def test_few_of_the_turns_and_strips_are_tried(monkeypatch):
     assert 0 < sum(len(each) for each in strips if each.ndim == 2) < 2000
 
 
-def test_halfplanes_on_many_points_in_line_are_refused():
-    rng = np.random.default_rng(0)
+@pytest.mark.parametrize(
+    ("C", "limit", "most", "m"),
+    [
+        (al.Halfspaces(2), "PLANE_ERM", 1.2 * 300**2, 300),
+        (al.Rectangles(2), "RECTANGLE_ERM", 150**3 + 2100 * 150, 300),
+    ],
+)
+def test_points_that_allow_no_pruning_cost_little_more_than_a_full_search(
+    C, limit, most, m, monkeypatch
+):
+    monkeypatch.setattr(limits, limit, limits.Limit(int(most), "steps"))
+    X, y = np.outer(np.arange(m + 100), [1, 2]), (-1) ** np.arange(m + 100)
+    assert (C.erm(X[:m], y[:m])(X[:m]) != y[:m]).sum() == m // 2 - 1
     with pytest.raises(ValueError, match=r"out of reach.*discretize"):
-        al.Halfspaces(2).erm(np.outer(np.arange(6000), [1, 2]), rng.choice([-1, 1], 6000))
+        C.erm(X, y)
+
+
+def test_a_table_that_is_too_large_is_made_in_parts(monkeypatch):
+    X, y = al.Problem(al.Uniform(2), BOX, al.Flip(0.3)).sample(300)
+    whole = al.Rectangles(2).erm(X, y)
+    monkeypatch.setattr(rectangle_erm, "TABLE", 5000)
+    assert al.Rectangles(2).erm(X, y) == whole

@@ -8,6 +8,7 @@ from activelearn.spaces._engine.turns import Plane, Turn
 
 JOB = "Exact ERM over halfplanes"
 SECTORS = 16  # into which the directions are first cut
+FEWEST_TURNS = 150  # that a search among many points costs
 PER_TURN = 4  # sectors that can be bounded in the time of one turn
 
 
@@ -39,9 +40,13 @@ def _contenders(plane: Plane, gain: Floats) -> Ints:
     rows, reached, turns = np.arange(m), 0.0, 0.0
     slack = np.pi / SECTORS
     angles = 2 * slack * np.arange(SECTORS)
-    while len(rows) > 2 * len(angles) / PER_TURN + 2 and slack > 1e-9:
-        turns += len(angles) / PER_TURN + 1
-        limits.PLANE_ERM.allow(turns * m, JOB, limits.GRID)
+    limits.PLANE_ERM.allow(min(m, FEWEST_TURNS) * m, JOB, limits.GRID)
+    while slack * m > 0.5:  # the bins of `_bounds` get no finer
+        cost = len(angles) / PER_TURN + 1
+        if 2 * cost > len(rows) or turns + cost > m / 6:  # the turns that are left cost less
+            break
+        turns += cost
+        limits.PLANE_ERM.allow((turns + min(2 * cost, len(rows))) * m, JOB, limits.GRID)
         by_row, by_angle = np.full(len(rows), -np.inf), np.empty(len(angles))
         for part in chunks(len(angles), 64 * m):
             bounds = _bounds(plane.points, gain, rows, angles[part], slack)

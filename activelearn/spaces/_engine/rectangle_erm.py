@@ -1,7 +1,7 @@
 """Exact empirical risk minimisation over rectangles."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import combinations_with_replacement, product
 
 import numpy as np
@@ -12,6 +12,7 @@ from activelearn.classifiers import Rectangle, in_box
 from activelearn.spaces._engine.line_erm import best_on_line
 
 BLOCKS = 16  # into which the places for a left or right side are first cut
+TABLE = 2**24  # the most sums held at once
 HALVES = np.array([[0, 0, 1, 1], [0, 1, 0, 1]])
 
 
@@ -32,6 +33,7 @@ def best_rectangle_labels(X: Floats, gain: Floats) -> Labels:
         limits.RECTANGLE_ERM.allow(min(work, at_most), job, limits.GRID)
 
     spend(tables * (100_000 + 100 * len(X)))
+    limits.RECTANGLE_ERM.allow(min(5000 * len(X), at_most), job, limits.GRID)  # the least it takes
     best, winner = 0.0, Rectangle.empty(dim)
     for rest in product(*(combinations_with_replacement(values, 2) for values in faces[2:])):
         lo, hi = np.reshape(rest, (-1, 2)).T
@@ -77,7 +79,7 @@ class _Plane:
         sides = sides[:, np.lexsort(sides[::-1])]
         totals = self._bounds(sides, 1)
         left, right = best = sides[:, totals.argmax()]
-        (sums,) = self._sums(best[:, None], 1)
+        (sums,) = next(self._sums(best[:, None], 1))
         top = _ending_at(sums).argmax()
         bottom = sums[: 2 * top + 1 : 2].argmin()
         corners = self.xs[left], self.ys[bottom], self.xs[right], self.ys[top]
@@ -85,21 +87,26 @@ class _Plane:
 
     def _bounds(self, sides: Ints, size: int) -> Floats:
         """The most gain with each side in the block of this size that starts at its place."""
-        self.spend(20 * sides.shape[1] * len(self.ys))
-        parts = (self._sums(sides[:, p], size) for p in chunks(sides.shape[1], 8 * len(self.ys)))
-        return np.concatenate([_ending_at(sums).max(axis=1) for sums in parts])
+        self.spend(8 * sides.shape[1] * len(self.ys))
+        return np.concatenate([_ending_at(sums).max(axis=1) for sums in self._sums(sides, size)])
 
-    def _sums(self, sides: Ints, size: int) -> Floats:
-        """For each pair of blocks, the most gain in the rows up to each."""
+    def _sums(self, sides: Ints, size: int) -> Iterator[Floats]:
+        """For some pairs of blocks at a time, the most gain in the rows up to each."""
         first, last = 2 * sides + 1, 2 * (sides + size) - 1
         cuts = np.array([first[0], last[1] + 1, last[0], np.maximum(last[0], first[1] + 1)])
         edges, cuts = np.unique(cuts, return_inverse=True)
         shape = 2, len(edges) + 1, 2 * len(self.ys) + 1
+        if math.prod(shape) > TABLE and sides.shape[1] > 1:
+            for half in np.array_split(sides, 2, axis=1):
+                yield from self._sums(half, size)
+            return
+        self.spend(5 * math.prod(shape) + 20 * len(self.gain))
         place = (self.gain < 0) * shape[1] + edges.searchsorted(self.column, "right")
         table = np.bincount(place * shape[2] + self.row, self.gain, math.prod(shape))
         plus, minus = table.reshape(shape).cumsum(axis=1).cumsum(axis=2)
-        sums: Floats = plus[cuts[1]] - plus[cuts[0]] + (minus[cuts[3]] - minus[cuts[2]])
-        return sums
+        for part in chunks(sides.shape[1], 64 * shape[2]):
+            a, b, c, d = cuts[:, part]
+            yield plus[b] - plus[a] + (minus[d] - minus[c])
 
 
 def _ending_at(sums: Floats) -> Floats:
