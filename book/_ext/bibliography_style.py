@@ -3,6 +3,7 @@
 from unicodedata import normalize
 from urllib.parse import urlsplit
 
+from pybtex.backends.plaintext import Backend
 from pybtex.plugin import register_plugin
 from pybtex.richtext import Text
 from pybtex.style.formatting.plain import Style
@@ -47,4 +48,6 @@ class BookStyle(Style):
 
 def setup(app):
     register_plugin("pybtex.style.formatting", "book", BookStyle)
+    # Each citation asks for this one, and pybtex would search all the libraries for it each time.
+    register_plugin("pybtex.backends", "plaintext", Backend, force=True)
     return {"parallel_read_safe": True}

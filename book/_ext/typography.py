@@ -1,10 +1,14 @@
 """Set a page as a mathematics book does: theorems, proofs, solutions and code."""
 
+import hashlib
 import re
+from functools import cache
+from pathlib import Path
 
 from bs4 import BeautifulSoup
 from bs4.element import PreformattedString
 
+from fingerprint import changed, files_in, fingerprint
 from references import link_names
 
 INDENT = re.compile(r"\\\(((?:\\q?quad\s*)+)\\\)")
@@ -86,9 +90,26 @@ def _end_with(title, mark):
 
 
 def set_page(app, pagename, templatename, context, doctree):
+    """Typeset a page's body, unless the last build had the same body and the same conditions."""
     if "body" not in context:
         return
-    page = BeautifulSoup(context["body"], "html.parser")
+    key = hashlib.sha256(f"{_conditions(app.env)}{context['body']}".encode()).hexdigest()
+    kept = Path(app.doctreedir, "typeset", f"{pagename}.html")
+    if changed(stamp := kept.with_suffix(".stamp"), key):
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept.write_text(typeset(context["body"], app, pagename), "utf-8")
+        stamp.write_text(key)
+    context["body"] = kept.read_text("utf-8")
+
+
+@cache
+def _conditions(env):
+    entries = sorted(env.get_domain("py").objects.items())
+    return fingerprint(files_in(Path(__file__).parent), entries)
+
+
+def typeset(body, app, pagename):
+    page = BeautifulSoup(body, "html.parser")
     link_names(page, app, pagename)
     for content in page.select('section[id$="-content"]'):
         content.unwrap()
@@ -116,7 +137,7 @@ def set_page(app, pagename, templatename, context, doctree):
         del entry["role"]  # no longer an ARIA role
     for listing in page.select(".highlight pre"):
         hang(listing)
-    context["body"] = str(page)
+    return str(page)
 
 
 def setup(app):

@@ -119,7 +119,7 @@ execute: {execute_notebooks: "off"}
 only_build_toc_files: true
 sphinx:
   extra_extensions: [sphinx.ext.autodoc, sphinx.ext.viewcode]
-  local_extensions: {fast_build: book/_ext, fresh_outputs: book/_ext}
+  local_extensions: {fast_build: book/_ext, fresh_outputs: book/_ext, typography: book/_ext}
 """
 INDEX = "# Start\nSee {ref}`here`.\n```{eval-rst}\n.. autofunction:: activelearn.f\n```"
 SOURCE = 'def f():\n    """It gives {0}."""\n    return {0}\n'
