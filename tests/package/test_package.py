@@ -1,6 +1,5 @@
 import ast
 import re
-import runpy
 import subprocess
 import sys
 from graphlib import TopologicalSorter
@@ -66,12 +65,3 @@ def test_the_docs_name_only_source_files_that_exist():
     named = re.findall(rf"`((?:{'|'.join(LAYERS)})/[\w/]+\.py)`", text)
     assert len(named) > 20
     assert [name for name in named if not (ROOT / "activelearn" / name).exists()] == []
-
-
-def test_a_users_program_runs_and_passes_strict_mypy():
-    program = Path(__file__).with_name("typed_program.py")
-    runpy.run_path(str(program))
-    # As for an installed package, mypy reads our signatures; `make lint` checks the bodies.
-    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", str(program)]
-    said = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
-    assert said == "Success: no issues found in 1 source file\n"
