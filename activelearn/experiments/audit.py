@@ -102,6 +102,7 @@ def audit(
         return None
     wrong, skipped = int((y == -guessed).sum()), int((y == 0).sum())
     law, counts = scipy.stats.hypergeom, range(N + 1)
-    low = bisect_left(counts, True, key=lambda K: law.sf(wrong - 1, N, K, m) > tail)
-    high = bisect_left(counts, True, key=lambda K: law.cdf(wrong + skipped, N, K, m) <= tail) - 1
+    low = bisect_left(counts, True, key=lambda K: float(law.sf(wrong - 1, N, K, m)) > tail)
+    most = wrong + skipped
+    high = bisect_left(counts, True, key=lambda K: float(law.cdf(most, N, K, m)) <= tail) - 1
     return Audit(wrong, m - skipped, low / N, high / N, confidence)
