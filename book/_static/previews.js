@@ -38,7 +38,7 @@ if (location.protocol !== "file:") {
   const LINKS = "article :is(a.reference.internal, a.api)[href*='#']:not(pre a, .toctree-wrapper a)";
   const box = Object.assign(document.createElement("aside"), { className: "preview", popover: "auto", ariaLabel: "Preview" });
   document.body.append(box);
-  let wanted, timer, touched;
+  let wanted, timer, touched, finger;
 
   async function show(link) {
     wanted = link;
@@ -74,11 +74,15 @@ if (location.protocol !== "file:") {
   }
 
   document.querySelectorAll(LINKS).forEach((link) => link.removeAttribute("title"));
-  addEventListener("pointerover", (event) => event.pointerType !== "touch" && attend(event));
+  // A mouse that rests while a finger is in use is "over" whatever moves beneath it.
+  addEventListener("pointermove", (event) => (finger = event.pointerType === "touch"));
+  addEventListener("pointerover", (event) => !finger && event.pointerType !== "touch" && attend(event));
   addEventListener("focusin", (event) => event.target.matches(":focus-visible") && attend(event));
   addEventListener("keydown", (event) => event.key === "Escape" && hide()); // the theme takes this key
   addEventListener("pointerdown", (event) => {
-    touched = event.pointerType === "touch" && !(box.matches(":popover-open") && wanted?.contains(event.target));
+    clearTimeout(timer);
+    finger = event.pointerType === "touch";
+    touched = finger && !(box.matches(":popover-open") && wanted?.contains(event.target));
   });
   addEventListener("click", (event) => {
     const link = event.target.closest(LINKS);

@@ -45,6 +45,12 @@ def test_the_side_panels_and_the_theme_switch_work(visit):
         expect(section).not_to_be_in_viewport()
 
 
+def test_an_icon_is_drawn_but_not_read_aloud(visit):
+    with visit("book/index") as page:
+        assert page.locator(".right-next i").bounding_box()["width"] > 0
+        assert page.locator(".right-next").aria_snapshot().isascii()
+
+
 def test_a_reference_shows_a_preview_on_hover(visit):
     with visit("book/glossary") as page:
         page.locator('article a[href$="#dis-def-theta"]').first.hover()
@@ -57,11 +63,13 @@ def test_a_reference_shows_a_preview_on_hover(visit):
 
 def test_a_tap_shows_a_preview_and_enlarges_a_figure(visit):
     with visit("book/index", width=390, has_touch=True) as page:
+        page.mouse.move(5, 300)  # a mouse at rest must not close what a finger opens
         page.locator("article figure img").tap()
         assert page.locator(".zoom img").bounding_box()["width"] >= 700
         page.get_by_role("button", name="Close").tap()
         page.locator('article a[href*="bibliography.html#"]').first.tap()
         expect(page.locator(".preview")).to_contain_text("Hanneke")
+        page.wait_for_timeout(500)
         expect(page.locator(".preview")).to_be_in_viewport(ratio=1)
         page.get_by_text("Go there").tap()
         page.wait_for_url("**/bibliography.html#*")
