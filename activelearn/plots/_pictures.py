@@ -4,8 +4,8 @@ import io
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
 from PIL import Image
 
 from activelearn.plots._slider_page import Frame
@@ -14,7 +14,7 @@ from activelearn.plots._slider_page import Frame
 def frame_of(drawn: Any) -> Frame:
     """A figure or its axes, perhaps with a sentence, as a frame. The figure is closed."""
     picture, text = drawn if isinstance(drawn, tuple) else (drawn, "")
-    fig = picture if isinstance(picture, Figure) else picture.figure
+    fig = np.ravel(picture)[0].figure
     plt.close(fig)
     pixels, size = FigureCanvasAgg(fig).print_to_buffer()  # type: ignore[no-untyped-call]
     image = Image.frombuffer("RGBA", size, pixels).convert("RGB")

@@ -38,6 +38,6 @@ def source(function: Any) -> Listing:
     """
     text = inspect.getsource(function)
     before, *quoted = text.split('"""', 2)
-    if len(quoted) == 2:
+    if len(quoted) == 2 and before.rstrip("r \n").endswith(":"):  # or it is no docstring
         text = '"""'.join([before, quoted[0].partition("\n\n")[0], quoted[1]])
     return Listing(text)

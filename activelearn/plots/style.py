@@ -78,13 +78,12 @@ def figure(
     >>> fig.get_size_inches().tolist()
     [5.0, 3.4]
     """
-    fig, axes = plt.subplots(
-        rows, columns, figsize=(width, height), dpi=140, layout="constrained", facecolor="white",
-        **options,
-    )  # fmt: skip
+    look = {"figsize": (width, height), "dpi": 140, "layout": "constrained", "facecolor": "white"}
+    fig, axes = plt.subplots(rows, columns, **look | options)
     for ax in fig.axes:
         ax.set_prop_cycle(color=SERIES)
-        ax.spines[["top", "right"]].set_visible(False)
+        for side in ax.spines.keys() & {"top", "right"}:
+            ax.spines[side].set_visible(False)
     return fig, axes
 
 

@@ -98,7 +98,7 @@ def examples(X: Any, y: Any, ax: Axes | None = None, bought: bool = True) -> Axe
 
 
 def classifier(
-    h: Classifier, ax: Axes, label: str = "target", colour: str = "target", style: str = "--"
+    h: Classifier, ax: Axes, label: str = "target", colour: Any = "target", style: Any = "--"
 ) -> Axes:
     """Draw the boundary of h on axes that show a line (no y ticks) or a plane.
 
@@ -110,9 +110,9 @@ def classifier(
         Where to draw. The boundary is traced within their present limits.
     label : str, default "target"
         Its name in a legend.
-    colour : str, default "target"
+    colour : str or sequence, default "target"
         A key of `COLOURS`, or any matplotlib colour.
-    style : str, default "--"
+    style : str or tuple, default "--"
         A matplotlib line style.
 
     Returns
@@ -128,13 +128,13 @@ def classifier(
     dim = getattr(h, "dim", 2 if len(ax.get_yticks()) else 1)
     grid = pixel_centres(np.array([ax.get_xlim(), ax.get_ylim()])[: need_low_dimension(dim)], 700)
     labels = predict(h, grid.reshape(-1, dim)).reshape(grid.shape[:2])
-    colour = COLOURS.get(colour, colour)
+    colour = COLOURS.get(str(colour), colour)
     if dim == 1:
         for x in grid[0, 1:, 0][np.diff(labels[0]) != 0]:
             ax.axvline(x, color=colour, linestyle=style, linewidth=1.3)
     elif labels.min() < labels.max():
         x, y = grid.transpose(2, 0, 1)
-        ax.contour(x, y, labels, [0], colors=colour, linestyles=style, linewidths=1.3)
+        ax.contour(x, y, labels, [0], colors=[colour], linestyles=[style], linewidths=1.3)
     ax.plot([], [], color=colour, linestyle=style, linewidth=1.3, label=label)
     return ax
 

@@ -1,6 +1,11 @@
+import inspect
+import io
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from matplotlib.colors import to_hex
+from PIL import Image
 
 import activelearn as al
 
@@ -82,3 +87,29 @@ def test_the_legend_says_when_marks_are_left_out_or_v_is_empty():
     empty = al.plots.version_space(al.Thresholds().restrict([0.2, 0.6], [1, -1]))
     assert "V is empty" in empty.get_legend_handles_labels()[1]
     assert not empty.images
+
+
+@pytest.mark.parametrize("h", [al.Threshold(0.5), al.Halfspace([1, -1])], ids=["line", "plane"])
+@pytest.mark.parametrize("colour", ["#3366cc", [0.2, 0.4, 0.8], np.array([0.2, 0.4, 0.8, 1])])
+def test_a_boundary_takes_any_colour_and_line_style(h, colour):
+    ax = al.plots.classifier(h, al.plots.figure()[1], colour=colour, style=(0, (5, 2)))
+    drawn = ax.collections[0].get_edgecolor()[0] if ax.collections else ax.lines[0].get_color()
+    assert to_hex(drawn) == "#3366cc"
+
+
+def test_a_figure_takes_the_options_of_subplots_and_a_slider_its_array_of_axes():
+    def draw(dpi):
+        polar = {"projection": "polar"}
+        return al.plots.figure(2, height=2, dpi=dpi, layout=None, subplot_kw=polar)[1]
+
+    (frame,) = al.plots.slider(draw, [20]).frames.values()
+    assert Image.open(io.BytesIO(frame.webp)).size == (100, 40)
+
+
+def test_a_listing_cuts_no_string_but_the_docstring():
+    def verse():
+        return """one
+
+        two"""
+
+    assert al.plots.source(verse).text == inspect.getsource(verse)
