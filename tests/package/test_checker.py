@@ -235,6 +235,23 @@ def test_time_spent_waiting_does_not_count():
     assert within(0.1, work) == 4950
 
 
+def test_a_time_limit_that_falls_in_a_finaliser_prints_nothing(monkeypatch):
+    def spin():
+        while True:
+            pass
+
+    def work():
+        type("Slow", (), {"__del__": lambda _: spin()})()
+        type("Faulty", (), {"__del__": staticmethod([].pop)})()
+        spin()
+
+    lost = []
+    monkeypatch.setattr(sys, "unraisablehook", lost.append)
+    assert within(0.05, work) is None
+    assert [each.exc_type for each in lost] == [IndexError]
+    assert sys.unraisablehook == lost.append
+
+
 def corruptions(side):
     """The side with one sign, one exponent or one constant changed, by kind, made on demand."""
     side = sp.sympify(side).doit()

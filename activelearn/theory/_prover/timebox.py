@@ -7,7 +7,9 @@ seconds have passed on the wall; only then does `sys.monitoring` start to watch 
 import sys
 import threading
 from collections.abc import Callable
+from functools import partial
 from time import thread_time
+from typing import Any
 
 _TOOL = 4  # a slot of `sys.monitoring` that is not reserved for debuggers and profilers
 _EVENTS = (sys.monitoring.events.PY_START, sys.monitoring.events.JUMP)
@@ -49,9 +51,18 @@ def _watch(on: bool) -> None:
             sys.monitoring.use_tool_id(_TOOL, __name__)
             for event in _EVENTS:
                 sys.monitoring.register_callback(_TOOL, event, _interrupt)
+            sys.unraisablehook = partial(_report, sys.unraisablehook)
             sys.monitoring.set_events(_TOOL, sum(_EVENTS))
         elif watching and not _deadlines:
             sys.monitoring.free_tool_id(_TOOL)
+            if isinstance(hook := sys.unraisablehook, partial) and hook.func is _report:
+                (sys.unraisablehook,) = hook.args
+
+
+def _report(hook: Callable[[Any], object], lost: Any) -> None:
+    """An interruption that lands in a finaliser is lost. Another follows, so nothing is amiss."""
+    if lost.exc_type is not _OutOfTime:
+        hook(lost)
 
 
 def _interrupt(*_: object) -> None:
