@@ -5,6 +5,7 @@ import os
 import sys
 from io import TextIOWrapper
 from pathlib import Path
+from types import ModuleType
 from typing import cast
 
 from .assignment import Assignment, Refusal
@@ -106,6 +107,8 @@ def _isolation(given: argparse.Namespace, *private: Path) -> Isolation:
 
 
 def main() -> None:
+    # nbformat would load a parser of web addresses, which takes half our start and is never used.
+    sys.modules.setdefault("rfc3987_syntax", cast(ModuleType, None))
     given = parser().parse_args()
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")  # any name can be shown
     try:

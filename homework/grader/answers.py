@@ -6,8 +6,8 @@ import textwrap
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import nbformat
-from nbformat.v4 import new_markdown_cell, new_notebook
+lazy import nbformat
+lazy from nbformat.v4 import new_markdown_cell, new_notebook
 
 from .assignment import Assignment, Question
 from .editions import as_handed_out

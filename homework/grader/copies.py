@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
-import nbformat
-from nbformat import v4
+lazy import nbformat
+lazy from nbformat import v4
 
 from .assignment import Assignment, Check
 from .markup import Piece, Section

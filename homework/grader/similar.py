@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from rapidfuzz import fuzz, process
-from scipy.sparse.csgraph import connected_components
+lazy from scipy.sparse.csgraph import connected_components
 
 from .answers import Work
 from .assignment import Question
