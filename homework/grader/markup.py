@@ -10,14 +10,15 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-import nbformat
 import yaml
+lazy import nbformat
 
 from .assignment import Refusal
 from .names import without_magics
 
 BOUNDARY = re.compile(r"#+\s*(BEGIN|END)\s*(QUESTION|SOLUTION|PROMPT|TEST)S?\b", re.I)
-IGNORED = re.compile(r"#\s*ignore|##\s*ignore\s*##", re.I)
+# In small letters the word may also start a sentence, such as "Ignore the noise".
+IGNORED = re.compile(r"#\s*(IGNORE|(?i:ignored?\b(?! +(?!(this|me|cell)\b)\w)|#\s*ignore\s*##))")
 WRONG = re.compile(r"#\s*IGNORE\W*(PARTLY\s+)?WRONG\b[: ]*(.*)", re.I)
 SOLUTION = re.compile(r"#\s*(SOLUTION\b|(?i:solution(\s+no\s+prompt)?\s*$))")
 LEFT_OUT = re.compile(r"#\s*((?i:solution\s+no\s+prompt|(begin|end)\s+prompt)|SEED)\s*$")
@@ -28,8 +29,8 @@ STRAY = re.compile(
     r"|#\s*(SOLUTION|HIDDEN)\b|```otter"
 )
 OTTER = re.compile(r"\b(import otter|from otter|otter\.\w+|grader\.(check|export))")
-OTTERS_OWN = ("all_or_nothing", "success_message", "failure_message")
-QUESTION_KEYS = {"name": str, "points": float, "manual": bool, "check_cell": bool, "export": bool}
+OTTERS_OWN = ("all_or_nothing", "export", "success_message", "failure_message")
+QUESTION_KEYS = {"name": str, "points": float, "manual": bool, "check_cell": bool}
 
 
 class Mistake(Exception):
@@ -103,6 +104,8 @@ def read_sections(path: Path) -> list[Section]:
                 if block == "QUESTION":
                     sections.append(Section(piece.place, _question(rest) if begins else {}))
             else:
+                if re.match(r"#\s*ignore", first, re.I):
+                    print(f"{piece.place}: this is no mark. `# IGNORE` would leave the cell out.")
                 piece.part = blocks[-1][0] if blocks else ""
                 piece.text = "\n".join(_without_ignored(piece.text))
                 piece.stub = _stub(piece)

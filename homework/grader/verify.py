@@ -20,7 +20,7 @@ def faults(master: Master, isolation: Isolation) -> Iterator[str]:
         for question in assignment.automatic
     }
     # In each round most questions get a wrong answer, and a different one is left solved.
-    rounds = max(2, *(len(answers) + 1 for answers in wrong.values()))
+    rounds = 1 + max([1, *map(len, wrong.values())])
     trials: list[tuple[Notebook, dict[str, Wrong]]] = [(solved, {})]
     trials.append((blank, {name: Wrong(name, "untouched", False, "") for name in wrong}))
     for turn in range(rounds):

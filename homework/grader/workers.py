@@ -1,4 +1,4 @@
-"""Mark many notebooks on every core, keeping each result as soon as it is final."""
+"""Mark many notebooks on every core, keeping each result as soon as it comes."""
 
 import dataclasses
 import hashlib
@@ -29,7 +29,8 @@ def mark_all(
 ) -> list[Result]:
     """A result for each job. Only those that are new, changed or named in `again` are run.
 
-    One that runs out of time is tried once more with the machine to itself, and is not kept.
+    One that runs out of time is tried once more with the machine to itself, and again in every
+    later call. Its best result stands.
     """
     cache.mkdir(parents=True, exist_ok=True)
     code = [
@@ -47,8 +48,7 @@ def mark_all(
         marked = marks_of(left, isolation, workers)
         for place, result in tqdm(marked, words, len(left), unit=" files", disable=not left):
             results[place] = max(result, results.get(place, result), key=_merit)
-            if results[place].is_final:
-                write_whole(files[place], json.dumps(dataclasses.asdict(results[place])))
+            write_whole(files[place], json.dumps(dataclasses.asdict(results[place])))
     return [results[place] for place in range(len(jobs))]
 
 

@@ -177,11 +177,13 @@ def check(negatives, al):
     assert dict(marks_of({0: job}, isolation))[0].scores == {"q1": 4}
 
 
-def test_a_timeout_is_tried_again_and_never_kept(isolation, tmp_path, monkeypatch):
+def test_a_timeout_is_always_tried_again_and_its_total_never_falls(
+    isolation, tmp_path, monkeypatch
+):
     from homework.grader import workers
     from homework.grader.marking import Result
 
-    outcomes = iter([(0, False), (0, False), (0, False), (4, True), (2, True)])
+    outcomes = iter([(1, False), *[(0, False)] * 4, (4, True), (2, True)])
 
     def marks(jobs, *_):
         for place in jobs:
@@ -190,5 +192,5 @@ def test_a_timeout_is_tried_again_and_never_kept(isolation, tmp_path, monkeypatc
 
     monkeypatch.setattr(workers, "marks_of", marks)
     jobs = [(tiny().assignment, notebook())]
-    scores = [mark_all(jobs, isolation, tmp_path, again)[0].scores for again in ([], [], [], [0])]
-    assert [score["q1"] for score in scores] == [0, 4, 4, 2]
+    scores = [mark_all(jobs, isolation, tmp_path, again)[0].scores for again in [[]] * 4 + [[0]]]
+    assert [score["q1"] for score in scores] == [1, 1, 4, 4, 2]

@@ -180,8 +180,35 @@ def test_handed_out_code_that_uses_an_answer_is_not_trusted(tmp_path):
 
 
 def test_settings_that_only_otter_reads_are_named_and_change_no_mark(tmp_path, capsys):
-    path = edited(tmp_path, ("points: 4", "points: [1, 3]\nall_or_nothing: true"))
+    path = edited(tmp_path, ("points: 4", "points: [1, 3]\nall_or_nothing: true\nexport: false"))
     with_cells(path, "STUDENT_ID", new_raw_cell("# ASSIGNMENT CONFIG\nexport_cell: false"))
     question = read_master(path, SECRET).assignment.questions[0]
     assert (question.points, [check.points for check in question.checks]) == (4, [1, 3])
-    assert capsys.readouterr().out.count("has no effect") == 2
+    assert capsys.readouterr().out.count("has no effect") == 3
+
+
+@pytest.mark.parametrize(
+    ("start", "is_kept"),
+    [
+        ("# IGNORE my notes", False),
+        ("#ignore", False),
+        ("# Ignore: my notes", False),
+        ("# ignore this cell", False),
+        ("## Ignore ##", False),
+        ("# Ignore warnings from NumPy", True),
+        ("# Ignored points count as 0", True),
+    ],
+)
+@pytest.mark.parametrize("cell", [new_code_cell, new_markdown_cell])
+def test_a_sentence_that_starts_with_ignore_is_no_mark(tmp_path, capsys, cell, start, is_kept):
+    path = with_cells(edited(tmp_path), "name: q2", cell(text := f"{start}\nnoise = 1"))
+    assert (text in cells(read_master(path, SECRET))) == is_kept
+    assert ("this is no mark" in capsys.readouterr().out) == is_kept
+
+
+def test_a_master_with_only_written_questions_is_verified(tmp_path, isolation):
+    notebook = nbformat.read(path := edited(tmp_path), 4)
+    first, _, last = (i for i, cell in enumerate(notebook.cells) if "BEGIN QUESTION" in cell.source)
+    del notebook.cells[first:last]
+    nbformat.write(notebook, path)
+    assert list(faults(read_master(path, SECRET), isolation)) == []
