@@ -17,10 +17,18 @@ settings.load_profile("quick")
 
 
 def pytest_collection_modifyitems(items):
-    """Long files go first, so that the workers finish together: browser and grader, then nbval."""
-    heavy = {"site", "chromium", "isolation"}
-    long = {item.path for item in items if heavy & set(getattr(item, "fixturenames", ()))}
-    items.sort(key=lambda item: (item.path not in long, item.path.suffix != ".ipynb"))
+    """Long files go first, so that the workers finish together.
+
+    One builds the site while the others test the grader. Then come the site's tests, and nbval.
+    """
+
+    def using(fixture):
+        return {item.path for item in items if fixture in getattr(item, "fixturenames", ())}
+
+    turns = [sorted(using("site"))[:1], using("isolation"), using("site")]
+    items.sort(
+        key=lambda item: [*(item.path not in turn for turn in turns), item.path.suffix != ".ipynb"]
+    )
 
 
 def lacking(what):

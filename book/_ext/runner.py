@@ -34,12 +34,12 @@ class Runner:
         self.pool = ThreadPoolExecutor(os.process_cpu_count())
 
     def start(self, paths: list[Path]) -> dict[Path, Future]:
-        """The future `run` of each notebook, in the order of starting: the longest first."""
-        # Until a notebook has been timed, its size stands in for its time.
-        order = sorted(
-            paths, key=lambda path: (self._last(path).get("seconds", 1e9), path.stat().st_size)
-        )
-        return {path: self.pool.submit(self.run, path) for path in reversed(order)}
+        """The future `run` of each notebook, in the order of starting.
+
+        Those whose outputs are kept come first, and can be used while the rest run, longest first.
+        """
+        order = sorted(paths, key=self._urgency, reverse=True)
+        return {path: self.pool.submit(self.run, path) for path in order}
 
     def run(self, path: Path) -> nbformat.NotebookNode:
         """The notebook with current outputs in place of those in its file."""
@@ -63,6 +63,12 @@ class Runner:
 
     def close(self) -> None:
         self.pool.shutdown(cancel_futures=True)
+
+    def _urgency(self, path):
+        last = self._last(path)
+        is_kept = last.get("key") == _key(nbformat.read(path, as_version=4), path)
+        # Until a notebook has been timed, its size stands in for its time.
+        return is_kept, last.get("seconds", 1e9), path.stat().st_size
 
     def _entry(self, path):
         return self.cache / f"{path.stem}.json"

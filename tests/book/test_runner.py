@@ -96,6 +96,13 @@ def test_the_longest_notebook_starts_first(tmp_path, pool, executed):
     assert all(run.result() for run in runs.values())
 
 
+def test_kept_outputs_are_ready_before_any_that_must_be_made(tmp_path, pool, executed):
+    kept, edited = write(tmp_path / "kept.ipynb", "1"), write(tmp_path / "edited.ipynb", "1")
+    pool.run(kept)
+    (pool.cache / "edited.json").write_text('{"seconds": 30}')
+    assert list(pool.start([edited, kept])) == [kept, edited]
+
+
 @pytest.mark.parametrize(
     ("code", "cause"),
     [("1 / 0", "ZeroDivisionError"), ("import warnings; warnings.warn('odd')", "stderr")],
