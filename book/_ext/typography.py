@@ -14,6 +14,11 @@ from references import link_names
 INDENT = re.compile(r"\\\(((?:\\q?quad\s*)+)\\\)")
 NUMBERED = re.compile(r"[\w.]+ [\d.]+")
 LONG = 21  # letters of a name that a narrow column can hold
+JOINT = '<span class="p">(</span>'
+RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789−")
+POWER = re.compile(f"([{''.join(map(chr, RAISED))}]+)")
+BRACKETED = re.compile(r"[(\[][^()\[\]]{1,24}[)\]]")
+SIGN = re.compile(r"(?<![_^])(?=[-+=<>]|\\(?:[lgn]e|in|cup|cdot|mid)(?![a-zA-Z]))")
 SHORT = 30  # signs of TeX in a formula that is better kept on one line
 
 
@@ -63,6 +68,8 @@ def hang(listing):
     for line in listing.decode_contents().removeprefix("<span></span>").splitlines():
         text = re.sub("<.*?>", "", line)
         depth = len(text) - len(text.lstrip())
+        if max(map(len, text.split()), default=0) > LONG:  # or it would break within a name
+            line = line.replace(JOINT, f"{JOINT}<wbr>")
         lines.append(f'<span class="line" style="--depth:{depth}">{line}</span>')
     listing.clear()
     listing.append(PreformattedString("\n".join(lines)))
@@ -73,6 +80,32 @@ def keep_bracket(formula):
     if isinstance(before := formula.previous_sibling, str) and before.endswith("("):
         before.replace_with(before[:-1])
         formula.insert(0, "(")
+
+
+def keep_inside_together(formula):
+    """A long formula may break between its terms, but not within a short bracket."""
+    formula.string = (
+        formula.text[:2]
+        + BRACKETED.sub(lambda part: SIGN.sub(r"\\nobreak ", part[0]), formula.text[2:-2])
+        + formula.text[-2:]
+    )
+
+
+def raise_powers(text, page):
+    """The font has only some raised digits, and would take the others from another."""
+    parts = POWER.split(text)
+    parts[1::2] = [page.new_tag("sup", string=power.translate(RAISED)) for power in parts[1::2]]
+    text.replace_with(*parts)
+
+
+def join_twins(entry):
+    """Parameters that share a description share an entry, as in their docstring."""
+    before = entry.find_previous_sibling("li")
+    if before and before.strong and entry.strong:
+        mine, theirs = (each.text.removeprefix(each.strong.text) for each in (entry, before))
+        if mine == theirs:
+            before.strong.append(f", {entry.strong.text}")
+            entry.decompose()
 
 
 def let_break(name, page):
@@ -128,6 +161,15 @@ def typeset(body, app, pagename):
         if len(re.sub(r"\\[a-zA-Z]+", "x", formula.text)) < SHORT:
             formula["class"].append("short")
             keep_bracket(formula)
+        else:
+            keep_inside_together(formula)
+    for text in page.find_all(string=POWER):
+        if not text.find_parent(["pre", "code", "form", "script"]) and "\\" not in text:
+            raise_powers(text, page)
+    for entry in page.select(".field-list li"):
+        join_twins(entry)
+    for bracket in page.select(".sig-name + .sig-paren"):
+        bracket.append(page.new_tag("wbr"))
     for name in page.select("td code span.pre"):
         let_break(name, page)
     for block in page.select(".viewcode-block"):

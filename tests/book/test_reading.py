@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from itertools import pairwise
 
 import pytest
 from browsing import ROOT, served, shown
@@ -157,3 +158,13 @@ def test_a_chapter_works_in_firefox(site, firefox, tmp_path):
                 browser.terminate()
     assert report.pop("formulas") > 100
     assert report == {"errors": [], "clipped": [], "sliders move": True}
+
+
+def test_a_formula_in_the_text_breaks_between_brackets_and_not_within_them(visit):
+    with visit("book/16-lower-bounds", width=390) as page:
+        formula = page.locator("p:has-text('Hint: for probabilities') .math").last
+        formula.evaluate("(each) => (each.style.cssText = 'display: block; width: 1px')")
+        tops = formula.locator("mjx-msqrt").evaluate_all(
+            "(roots) => roots.map((root) => root.getBoundingClientRect().top)"
+        )
+        assert [below - above > 10 for above, below in pairwise(tops)] == [False, True, False]

@@ -68,3 +68,11 @@ def test_a_name_leads_to_the_api_and_from_there_to_the_source(site):
     path, anchor = entry.select_one("a:has(.viewcode-link)")["href"].split("#")
     source = parsed((site / "book/api" / path).resolve())
     assert "def robust_cal(" in source.find(id=anchor).find_next(class_="line").text
+
+
+def test_powers_are_set_in_one_font_and_twin_parameters_share_an_entry(site):
+    page = parsed(site / "book/06-cal-complexity.html")
+    assert not re.search("[⁰¹²³⁴-⁹⁻]", " ".join(cell.text for cell in page.select("td")))
+    assert "−11" in [power.text for power in parsed(site / "docs/limits.html").select("sup")]
+    entry = parsed(site / "book/api/theory.html").find(id="activelearn.distance").parent
+    assert [name.text for name in entry.select(".field-list li strong")] == ["h, g", "marginal"]
