@@ -81,7 +81,7 @@ lazy import activelearn.plots as plots
 lazy from activelearn.theory import bounds
 lazy from activelearn.theory.check import FalseStep, check
 
-__version__ = "0.4.1"
+__version__ = "0.4.2"
 
 __all__ = [
     "AtMost",
