@@ -161,7 +161,7 @@ def typeset(body, app, pagename):
         if len(re.sub(r"\\[a-zA-Z]+", "x", formula.text)) < SHORT:
             formula["class"].append("short")
             keep_bracket(formula)
-        else:
+        elif r"\text" not in formula.text:  # where a command would be printed
             keep_inside_together(formula)
     for text in page.find_all(string=POWER):
         if not text.find_parent(["pre", "code", "form", "script"]) and "\\" not in text:
