@@ -78,7 +78,8 @@ def figure(
     >>> fig.get_size_inches().tolist()
     [5.0, 3.4]
     """
-    look = {"figsize": (width, height), "dpi": 140, "layout": "constrained", "facecolor": "white"}
+    look: dict[str, Any] = {"dpi": 140, "layout": "constrained", "facecolor": "white"}
+    look["figsize"] = width, height
     fig, axes = plt.subplots(rows, columns, **look | options)
     for ax in fig.axes:
         ax.set_prop_cycle(color=SERIES)

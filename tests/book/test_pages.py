@@ -29,7 +29,7 @@ AUDIT = """async () => {
 }"""
 
 
-@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize("name", [*PAGES, "genindex", "_modules/activelearn/algorithms/cal"])
 def test_a_page_is_whole_on_a_desk_on_paper_and_on_a_phone(visit, name):
     with visit(name) as page:
         assert all(map(str.strip, page.locator("article th").all_text_contents()))
