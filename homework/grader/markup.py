@@ -17,8 +17,8 @@ from .assignment import Refusal
 from .names import without_magics
 
 BOUNDARY = re.compile(r"#+\s*(BEGIN|END)\s*(QUESTION|SOLUTION|PROMPT|TEST)S?\b", re.I)
-# In small letters the word may also start a sentence, such as "Ignore the noise".
-IGNORED = re.compile(r"#\s*(IGNORE|(?i:ignored?\b(?! +(?!(this|me|cell)\b)\w)|#\s*ignore\s*##))")
+IGNORED = re.compile(r"#\s*ignore|##\s*ignore\s*##", re.I)
+SENTENCE = re.compile(r"#\s*[Ii]gnored? +(?!(?i:this|me|cell)\b)\w")  # "Ignore the noise"
 WRONG = re.compile(r"#\s*IGNORE\W*(PARTLY\s+)?WRONG\b[: ]*(.*)", re.I)
 SOLUTION = re.compile(r"#\s*(SOLUTION\b|(?i:solution(\s+no\s+prompt)?\s*$))")
 LEFT_OUT = re.compile(r"#\s*((?i:solution\s+no\s+prompt|(begin|end)\s+prompt)|SEED)\s*$")
@@ -92,7 +92,7 @@ def read_sections(path: Path) -> list[Section]:
                     raise Mistake("a wrong answer belongs above its question's # END QUESTION.")
                 name = section.settings["name"]
                 section.wrong.append(Wrong(name, wrong[2], bool(wrong[1]), rest))
-            elif IGNORED.match(first):
+            elif IGNORED.match(first) and not SENTENCE.match(first):
                 continue
             elif piece.kind == "raw" and re.match(r"#\s*ASSIGNMENT CONFIG", first, re.I):
                 print(f"{piece.place}: only otter reads this, so it has no effect.")
@@ -104,7 +104,7 @@ def read_sections(path: Path) -> list[Section]:
                 if block == "QUESTION":
                     sections.append(Section(piece.place, _question(rest) if begins else {}))
             else:
-                if re.match(r"#\s*ignore", first, re.I):
+                if SENTENCE.match(first):
                     print(f"{piece.place}: this is no mark. `# IGNORE` would leave the cell out.")
                 piece.part = blocks[-1][0] if blocks else ""
                 piece.text = "\n".join(_without_ignored(piece.text))

@@ -192,6 +192,7 @@ def test_settings_that_only_otter_reads_are_named_and_change_no_mark(tmp_path, c
     [
         ("# IGNORE my notes", False),
         ("#ignore", False),
+        ("# ignore_me", False),
         ("# Ignore: my notes", False),
         ("# ignore this cell", False),
         ("## Ignore ##", False),
